@@ -1,0 +1,1 @@
+"""Exact Bayesian shrinkage of z-scores."""

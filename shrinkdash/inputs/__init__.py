@@ -1,0 +1,1 @@
+"""Bytes to tests: reading, column roles, conversion to z, and checks."""

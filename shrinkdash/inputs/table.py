@@ -1,0 +1,16 @@
+"""A file as cells of text, before any column has a meaning."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    sha256: str  # of the bytes as given
+    cells: pd.DataFrame  # Arrow-backed text exactly as typed, "" where empty; unique column names; a RangeIndex
+    preamble: tuple[tuple[str, ...], ...] = ()  # title, comment and annotation rows above the header, split into cells
+    decimal: str = "."
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None

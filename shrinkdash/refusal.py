@@ -1,0 +1,17 @@
+"""The one error that users are meant to see."""
+
+from collections.abc import Sequence
+
+
+class Refusal(ValueError):
+    """Input or a request that cannot be used, said in plain words.
+
+    `cause` reads well in a page and so names no flag. `setting` is the field that mends it, which a page shows as a
+    control. `flags` is the sentence that the command line adds, and `choices` are the values on offer.
+    """
+
+    def __init__(self, cause: str, *, setting: str = "", flags: str = "", choices: Sequence[str] = ()) -> None:
+        super().__init__(f"{cause} {flags}".strip())
+        self.cause = cause
+        self.setting = setting
+        self.choices = tuple(choices)

@@ -24,6 +24,7 @@ class Expression:
     control_name: str
     case: Floats
     control: Floats
+    statistics: dict[str, Floats]  # the test's own columns for the results table
 
 
 @dataclass(frozen=True, eq=False)

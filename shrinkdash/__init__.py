@@ -1,1 +1,6 @@
 """Exact Bayesian shrinkage of z-scores."""
+
+from shrinkdash.model.fitting import Fit, fit
+from shrinkdash.model.priors import AdaptiveMixture, Horseshoe, StudentT
+
+__all__ = ["AdaptiveMixture", "Fit", "Horseshoe", "StudentT", "fit"]

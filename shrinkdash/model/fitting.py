@@ -1,0 +1,177 @@
+"""`fit`, the engine's one entry point, and its result."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from shrinkdash.arrays import Floats
+from shrinkdash.model.cells import Cells
+from shrinkdash.model.likelihood import TINY, Likelihood
+from shrinkdash.model.posterior import Posterior
+from shrinkdash.model.prior import Learned, Prior
+from shrinkdash.model.priors import StudentT
+from shrinkdash.model.sampler import Draws, draw_batches
+from shrinkdash.refusal import Refusal
+
+LARGEST_Z = 1e150  # its square must be a float
+MOST_SAMPLE_VALUES = 500_000_000
+
+_TOLERANCE = 1e-7
+_SD_TOLERANCE = 1e-6
+_BOUND_TOLERANCE = 1e-4
+
+Summary = Callable[[Posterior], Floats]
+Seed = int | np.random.Generator | None
+
+
+def fit(z: ArrayLike, prior: Prior | None = None, *, total_tests: int | None = None) -> "Fit":
+    """The exact posterior of θ given z = θ + N(0, 1), under `StudentT()` unless another prior is given.
+
+    When `z` holds only the largest of the tests, `total_tests` is how many there were in all.
+    """
+    values, largest = _checked(z)
+    total = len(values) if total_tests is None else total_tests
+    if total < len(values):
+        raise ValueError(f"total_tests is {total}, fewer than the {len(values)} values of z.")
+    unlisted = total - len(values)
+    smallest = float(np.abs(values).min()) if unlisted else 0.0
+    if unlisted and smallest == 0:
+        raise ValueError("z includes 0, so it cannot be the largest of more tests; leave out total_tests.")
+
+    prior = prior or StudentT()
+    cells = Cells(values, largest)
+    pieces = cells.pieces
+    while True:
+        learned = prior.learn(Likelihood(pieces.nodes, pieces.counts(), largest, total, unlisted, smallest))
+        at_nodes = learned.posterior(pieces.nodes)
+        if not (pieces.can_split and pieces.rough(at_nodes.log_marginal, _TOLERANCE).any()):
+            return Fit(values, prior, learned, cells, at_nodes)
+        pieces = pieces.split()
+
+
+def _checked(z: ArrayLike) -> tuple[Floats, float]:
+    try:
+        values = np.array(z, dtype=np.float64, ndmin=1)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"z must hold numbers: {error}") from error
+    if values.ndim != 1:
+        raise ValueError(f"z must be one-dimensional; its shape is {values.shape}.")
+    if not len(values):
+        raise ValueError("z is empty; it needs at least one value.")
+    largest = float(np.maximum(values.max(), -values.min()))
+    if not largest <= LARGEST_Z:
+        bad = np.flatnonzero(~(np.abs(values) <= LARGEST_Z))
+        first = values[bad[0]]
+        kind = "NaN" if np.isnan(first) else "infinite" if np.isinf(first) else f"beyond ±{LARGEST_Z:g}"
+        raise ValueError(f"z is {kind} at index {bad[0]} (values that cannot be used: {len(bad)} of {len(values)}).")
+    values.flags.writeable = False
+    return values, largest
+
+
+class Fit:
+    """Arrays are in the order of z, and each is computed when first asked for."""
+
+    def __init__(self, z: Floats, prior: Prior, learned: Learned, cells: Cells, at_nodes: Posterior) -> None:
+        self.z, self.prior = z, prior
+        self.log_evidence, self.tau = learned.log_evidence, learned.tau
+        self._learned, self._cells, self._at_nodes = learned, cells, at_nodes
+
+    def __repr__(self) -> str:
+        return f"Fit(n={len(self.z)}, prior={self.prior}, log_evidence={self.log_evidence:.4f})"
+
+    def at(self, z: ArrayLike) -> Posterior:
+        """The posterior at any z, with τ or the weights learned from the data. Meant for curves and a few genes."""
+        return self._learned.posterior(_checked(z)[0])
+
+    def per_gene(self, summary: Summary, tolerance: float = _TOLERANCE) -> Floats:
+        """Any summary of the posterior at |z|, for every gene, in time linear in their number."""
+
+        def curve(sizes: Floats) -> Floats:
+            return summary(self._at_nodes if sizes is self._at_nodes.z else self._learned.posterior(sizes))
+
+        return self._cells.look_up(curve, tolerance)
+
+    @cached_property
+    def coefficient(self) -> Floats:
+        coefficient = self.per_gene(lambda posterior: posterior.coefficient)
+        return np.clip(coefficient, 0, 1, out=coefficient)
+
+    @cached_property
+    def mean(self) -> Floats:
+        return self.coefficient * self.z
+
+    @cached_property
+    def sd(self) -> Floats:
+        sd = self.per_gene(lambda posterior: posterior.sd, _SD_TOLERANCE)
+        return np.abs(sd, out=sd)
+
+    @cached_property
+    def wrong_sign(self) -> Floats:
+        """P(θ lacks the sign of z); for a prior with a point mass, the local false sign rate."""
+        return self._probability(lambda posterior: posterior.wrong_sign)
+
+    @cached_property
+    def local_fdr(self) -> Floats | None:
+        """P(θ = 0), for a prior with a point mass."""
+        return self._probability(lambda posterior: posterior.at_zero) if self._learned.point_mass else None
+
+    @property
+    def null_share(self) -> float | None:
+        """The fitted share of genes with θ = 0, for a prior with a point mass."""
+        return float(np.exp(self._learned.grid.log_weights[0, 0])) if self._learned.point_mass else None
+
+    def _probability(self, summary: Summary) -> Floats:
+        # In logs, so that a tiny probability keeps its digits.
+        probability = np.exp(self.per_gene(lambda posterior: np.log(summary(posterior) + TINY), 5 * _TOLERANCE))
+        probability[probability < 2 * TINY] = 0
+        return np.minimum(probability, 1, out=probability)
+
+    def interval(self, level: float = 0.95) -> tuple[Floats, Floats]:
+        """Equal-tailed credible intervals."""
+        if not 0 < level < 1:
+            raise ValueError(f"level must be between 0 and 1; got {level}.")
+        tail = (1 - level) / 2
+        near = self.per_gene(lambda posterior: posterior.quantile(tail), _BOUND_TOLERANCE)
+        far = self.per_gene(lambda posterior: posterior.quantile(1 - tail), _BOUND_TOLERANCE)
+        # A bound can be tinier than the tolerance, so its side of zero comes from the chance of the wrong sign.
+        excludes_zero = np.abs(self.z) > self.cut_off(lambda posterior: posterior.wrong_sign < tail)
+        near[(near > 0) & ~excludes_zero] = 0
+        np.maximum(far, 0, out=far)
+        sign = np.copysign(1.0, self.z)
+        near *= sign
+        far *= sign
+        return np.minimum(near, far) + 0.0, np.maximum(near, far) + 0.0  # adding 0 turns −0 into 0
+
+    def cut_off(self, passes: Callable[[Posterior], np.ndarray]) -> float:
+        """The |z| above which a rule that favours larger |z| holds: −inf if it always does, inf if it never does."""
+        sizes = np.append(0, np.geomspace(0.25, 4096, 15))
+        passed = passes(self.at(sizes))
+        if passed[0] or not passed.any():
+            return -np.inf if passed[0] else np.inf
+        while True:
+            first = max(int(passed.argmax()), 1)
+            low, high = sizes[first - 1], sizes[first]
+            if high - low < 1e-10 * high:
+                return float(high)
+            sizes = np.linspace(low, high, 17)
+            passed = passes(self.at(sizes))
+            passed[-1] = True
+
+    def draws(self, size: int, rng: Seed = None) -> Iterator[Draws]:
+        """Independent joint draws of τ and θ, in batches of a few million values at most."""
+        if size < 1:
+            raise ValueError(f"size must be at least 1; got {size}.")
+        return draw_batches(self._learned, self.z, self._at_nodes.z, size, np.random.default_rng(rng))
+
+    def sample(self, size: int, rng: Seed = None) -> Floats:
+        """Independent joint draws of θ, of shape (size, n)."""
+        if size * len(self.z) > MOST_SAMPLE_VALUES:
+            raise Refusal(f"sample() holds at most {MOST_SAMPLE_VALUES:,} values. Take more in batches with draws().")
+        batches, filled = self.draws(size, rng), 0
+        theta = np.empty((size, len(self.z)))
+        for batch in batches:
+            theta[filled : filled + len(batch.theta)] = batch.theta
+            filled += len(batch.theta)
+        return theta

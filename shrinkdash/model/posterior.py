@@ -1,0 +1,109 @@
+"""The exact posterior of θ at given z: a mixture of N(kz, k) over the variance grid, with k = v/(1 + v)."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.special import expit, ndtr, ndtri
+
+from shrinkdash.arrays import Floats
+from shrinkdash.model.likelihood import LOG_ROOT_2PI
+
+_NEAR_ZERO = 1e-12  # far inside the narrowest component
+_MOST_STEPS = 80
+
+
+def _normal_density(x: Floats) -> Floats:
+    return np.exp(-0.5 * np.minimum(np.abs(x), 40) ** 2 - LOG_ROOT_2PI)
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior:
+    """Every summary has one entry for each z."""
+
+    z: Floats
+    log_variances: Floats  # the first is −inf
+    weights: Floats  # z × variance; each row sums to 1
+    log_marginal: Floats  # the fitted density of z
+    point_mass: bool  # whether the first variance is truly zero, or only stands for the very small ones
+
+    @cached_property
+    def _k(self) -> Floats:
+        return expit(self.log_variances)
+
+    @cached_property
+    def coefficient(self) -> Floats:
+        return self.weights @ self._k
+
+    @property
+    def mean(self) -> Floats:
+        return self.coefficient * self.z
+
+    @cached_property
+    def sd(self) -> Floats:
+        k, rest = self._k, expit(-self.log_variances)
+        k_squared, rest_mean, rest_squared = (self.weights @ np.column_stack([k * k, rest, rest * rest])).T
+        # Var(k) = Var(1 − k); the one nearer zero loses no digits.
+        spread = np.where(self.coefficient < 0.5, k_squared - self.coefficient**2, rest_squared - rest_mean**2)
+        return np.sqrt(self.coefficient + self.z**2 * np.maximum(spread, 0))
+
+    @property
+    def at_zero(self) -> Floats:
+        """The weight of the first variance: with a point mass, the local false discovery rate."""
+        return self.weights[:, 0]
+
+    @property
+    def wrong_sign(self) -> Floats:
+        """P(θ lacks the sign of z). A point mass counts whole, which makes this the local false sign rate."""
+        beyond = self._spread_cdf(np.zeros(len(self.z)), np.abs(self.z), self.weights)[0]
+        return beyond + self.at_zero * (1.0 if self.point_mass else 0.5)
+
+    def cdf(self, theta: Floats) -> Floats:
+        """P(θ ≤ theta), for one theta a row."""
+        at_zero = np.heaviside(theta, 1.0 if self.point_mass else 0.5)
+        return self._spread_cdf(theta, self.z, self.weights)[0] + self.at_zero * at_zero
+
+    def mean_distance(self, theta: Floats) -> Floats:
+        """E|θ − theta|, for one theta a row."""
+        gap, root = self._standardise(theta, self.z), np.sqrt(self._k[1:])
+        folded = root * (2 * _normal_density(gap) + gap * (2 * ndtr(gap) - 1))
+        return np.vecdot(self.weights[:, 1:], folded) + self.at_zero * np.abs(theta)
+
+    def quantile(self, probability: float) -> Floats:
+        below_zero = self._spread_cdf(np.zeros(len(self.z)), self.z, self.weights)[0]
+        # A negative quantile is the mirror image of a positive one.
+        side = np.where(below_zero > probability, -1.0, 1.0)
+        target = np.where(side < 0, 1 - probability, probability) - self.at_zero
+        rows = np.flatnonzero((side < 0) | (below_zero + self.at_zero < probability))
+        start = side * (self.mean + ndtri(probability) * self.sd)
+        result = np.zeros(len(self.z))
+        result[rows] = side[rows] * self._solve(target[rows], start[rows], (side * self.z)[rows], self.weights[rows])
+        return result
+
+    def _standardise(self, theta: Floats, z: Floats) -> Floats:
+        k = self._k[1:]
+        return (theta[:, None] - np.multiply.outer(z, k)) / np.sqrt(k)
+
+    def _spread_cdf(self, theta: Floats, z: Floats, weights: Floats) -> tuple[Floats, Floats]:
+        """The distribution function without the first variance, and the standardised theta."""
+        gap = self._standardise(theta, z)
+        return np.vecdot(weights[:, 1:], ndtr(gap)), gap
+
+    def _solve(self, target: Floats, start: Floats, z: Floats, weights: Floats) -> Floats:
+        """The positive root, by Newton steps in log θ (roots span many orders of size) kept inside a bracket."""
+        roots, rows = np.empty(len(z)), np.arange(len(z))
+        low, high = np.full(len(z), _NEAR_ZERO), np.maximum(z, 0) * (1 + 1e-12) + 10
+        theta = np.clip(start, 1e-3, high)
+        for _ in range(_MOST_STEPS):
+            if not len(rows):
+                break
+            cdf, gap = self._spread_cdf(theta, z[rows], weights[rows])
+            miss = cdf - target[rows]
+            slope = theta * ((weights[rows, 1:] * _normal_density(gap)) @ self._k[1:] ** -0.5)
+            low, high = np.where(miss < 0, theta, low), np.where(miss < 0, high, theta)
+            newton = theta * np.exp(np.clip(-miss / np.maximum(slope, 1e-200), -50, 50))
+            better = np.where((low <= newton) & (newton <= high), newton, np.sqrt(low) * np.sqrt(high))
+            roots[rows] = better
+            moving = np.abs(better - theta) > 1e-5 * np.minimum(theta, 1) + 1e-14 * theta
+            rows, theta, low, high = rows[moving], better[moving], low[moving], high[moving]
+        return roots

@@ -1,0 +1,57 @@
+"""What a prior must give: weights on a grid of variances, learned from the data."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar, Protocol
+
+import numpy as np
+
+from shrinkdash.arrays import Floats
+from shrinkdash.model.likelihood import TINY, Likelihood, log_kernel, scaled_exp
+from shrinkdash.model.posterior import Posterior
+from shrinkdash.model.tau import TauPosterior
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    log_variances: Floats  # rising from −inf
+    log_weights: Floats  # one row for each value of τ
+
+    @cached_property
+    def scaled(self) -> tuple[Floats, Floats]:
+        """Weights over each variance's largest, and the logs of those, so that a far tail cannot underflow."""
+        top = np.maximum(self.log_weights.max(axis=0), -1 / TINY)
+        return np.exp(self.log_weights - top), top
+
+
+@dataclass(frozen=True, eq=False)
+class Learned:
+    """A prior after it has seen the data."""
+
+    grid: Grid
+    log_evidence: float
+    tau: TauPosterior | None = None
+    point_mass: bool = False
+
+    def grid_for(self, largest: float, log_tau: Floats | None = None) -> Grid:  # noqa: ARG002
+        """Weights that serve any |z| up to `largest`, at τ's quadrature nodes or at the values given."""
+        return self.grid
+
+    def posterior(self, z: Floats) -> Posterior:
+        grid = self.grid_for(float(np.abs(z).max(initial=0)))
+        tau_weights = self.tau.weights if self.tau else np.ones(1)
+        prior_weights, top = grid.scaled
+        kernel = log_kernel(z, grid.log_variances)
+        kernel += top
+        kernel, scale = scaled_exp(kernel)
+        marginal = np.maximum(kernel @ prior_weights.T, TINY)
+        kernel *= (tau_weights / marginal) @ prior_weights
+        return Posterior(z, grid.log_variances, kernel, np.log(marginal @ tau_weights) + scale, self.point_mass)
+
+
+class Prior(Protocol):
+    label: ClassVar[str]
+    about: ClassVar[str]  # one line for a biologist
+    colour: ClassVar[str]  # from the Okabe–Ito set
+
+    def learn(self, likelihood: Likelihood) -> Learned: ...

@@ -1,1 +1,22 @@
 """Bytes to tests: reading, column roles, conversion to z, and checks."""
+
+from shrinkdash.inputs.assembly import to_study
+from shrinkdash.inputs.checks import refuse_counts
+from shrinkdash.inputs.files import read_table
+from shrinkdash.inputs.guessing import Guess, guess
+from shrinkdash.inputs.reading import NO_COLUMN, Design, Reading
+from shrinkdash.inputs.study import Study
+from shrinkdash.inputs.table import Table
+
+__all__ = [
+    "NO_COLUMN",
+    "Design",
+    "Guess",
+    "Reading",
+    "Study",
+    "Table",
+    "guess",
+    "read_table",
+    "refuse_counts",
+    "to_study",
+]

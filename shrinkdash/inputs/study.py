@@ -42,3 +42,4 @@ class Study:
     remarks: tuple[str, ...] = ()  # plain sentences on how the file was read; may quote the user's text
     decimal: str = "."
     expression: Expression | None = None
+    undirected: Mask | None = None  # in a signed study, used rows whose direction the file leaves out; their z is |z|

@@ -1,0 +1,162 @@
+"""A table and a reading to one comparison's tests."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from shrinkdash.arrays import Floats
+from shrinkdash.inputs.checks import check_filter, checked_total, refuse_counts
+from shrinkdash.inputs.choices import ask, listed
+from shrinkdash.inputs.columns import repeated_values
+from shrinkdash.inputs.conversion import statistic_to_z, with_direction
+from shrinkdash.inputs.effects import to_effect
+from shrinkdash.inputs.guessing import Plan, column_or_none, make_plan
+from shrinkdash.inputs.ledger import Ledger, count
+from shrinkdash.inputs.names import key
+from shrinkdash.inputs.numbers import arrow, as_mask
+from shrinkdash.inputs.reading import STATISTICS, Reading
+from shrinkdash.inputs.study import Effect, Study
+from shrinkdash.inputs.table import Table
+from shrinkdash.inputs.tails import p_from_z
+from shrinkdash.refusal import Refusal
+
+# Excel takes MARCH1, SEPT2, DEC1 and OCT4 for dates, and writes them in the ways of the user's locale.
+_MONTH = "(jan|feb|m[aä]r|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
+_DATE = rf"(?i)^(\d\d?[-. ]+{_MONTH}(-\d+)?|{_MONTH}-\d\d|\d{{4}}-\d\d-\d\d.*|\d\d?[/.]\d\d?[/.]\d{{4}})$"
+
+
+def to_study(table: Table, reading: Reading = Reading()) -> Study:  # noqa: B008
+    """The tests of one comparison, or a Refusal that says what stands in the way."""
+    plan = make_plan(table, reading)
+    _check_plan(plan)
+    reading, contrast = plan.guess.reading, plan.contrast
+    rows = table.cells
+    if contrast.stack is not None:
+        rows = rows[contrast.stack == contrast.layer].reset_index(drop=True)
+    ledger = Ledger(rows, table.decimal)
+    if len(table.sheets) > 1:
+        ledger.remarks.append(f"The table is from sheet {table.sheet!r}, one of {len(table.sheets)}.")
+    _leave_out_untested(plan, ledger)
+    effect = _effect(plan, ledger)
+    z = statistic_to_z(plan, ledger, effect)
+    if ledger.unused.all():
+        raise Refusal(
+            f"No row can be used: {ledger.notes()[0]} (column {reading.statistic_column!r}).",
+            setting="statistic_column",
+            flags="Give --statistic-column for another column.",
+        )
+    z, undirected = with_direction(plan, ledger, z, effect)
+    if effect is not None and reading.sign_column != reading.effect_column and not np.any(effect.values < 0):
+        effect = replace(effect, values=np.copysign(effect.values, z))  # sizes, with their direction kept apart
+    total = _total_tests(plan, ledger, z, effect if undirected is not None else None)
+    ids, symbols = _labels(plan, ledger)
+    return Study(
+        rows=rows,
+        ids=ids,
+        symbols=symbols,
+        z=z,
+        signed=undirected is not None,
+        effect=effect,
+        notes=ledger.notes(),
+        at_least=ledger.at_least,
+        total_tests=total,
+        reading=reading,
+        remarks=tuple(ledger.remarks),
+        decimal=table.decimal,
+        undirected=undirected,
+    )
+
+
+def _check_plan(plan: Plan) -> None:
+    columns, reading = plan.columns, plan.guess.reading
+    if plan.guess.is_matrix:
+        samples = [columns.values(column) for column in columns.measurements()]
+        refuse_counts(np.concatenate([np.empty(0), *samples]))
+        raise Refusal(
+            "This is a matrix of expression values, not a table of results. Say which two groups of samples to compare.",
+            setting="groups",
+            flags="Give --samples SHEET and --groups CASE CONTROL.",
+        )
+    if plan.obstacle is not None:
+        raise plan.obstacle
+    column = reading.statistic_column
+    adjusted = [name.column for name in columns.having(("adjusted",), None)]
+    if column in adjusted or (column is None and adjusted):
+        raise Refusal(
+            f"Column {column or adjusted[0]!r} holds adjusted p-values, which would put nearly every z near 0. "
+            "Raw p-values are needed: export the table with them, or choose their column.",
+            setting="statistic_column",
+            flags="If the file has them, name them with --statistic-column.",
+        )
+    if column is None:
+        cause = f"No column of p-values, z-scores or other test statistics was found among {listed(list(columns.names), 12)}."
+        raise ask(cause, "statistic_column", columns.measurements())
+    if reading.statistic is None:
+        raise ask(f"Nothing says what the numbers in column {column!r} are. Say which.", "statistic", tuple(STATISTICS))
+
+
+def _leave_out_untested(plan: Plan, ledger: Ledger) -> None:
+    rows = ledger.rows
+    if plan.columns.layout.usable is not None:
+        name, good = plan.columns.layout.usable
+        status = next((rows[column] for column in rows if key(column) == name), pd.Series(good, rows.index))
+        ledger.leave_out((status.str.strip().str.upper() != good).to_numpy(), f"not tested: its {name} is not {good}")
+    if len(rows) > 1 and any(key(cell) in ("total", "totals", "grandtotal", "sum") for cell in rows.iloc[-1, :2]):
+        ledger.leave_out(np.arange(len(rows)) == len(rows) - 1, "a row of totals")
+
+
+def _effect(plan: Plan, ledger: Ledger) -> Effect | None:
+    reading = plan.guess.reading
+    column = reading.statistic_column if reading.statistic == "effect-se" else column_or_none(reading.effect_column)
+    if column is None:
+        return None
+    errors = None
+    if (se_column := column_or_none(reading.se_column)) is not None:
+        errors = ledger.numbers(se_column)
+        ledger.leave_out(errors <= 0, "the standard error is 0 or less")
+    if reading.statistic != "effect-se":
+        ledger.report_text(np.isnan(ledger.numbers(column)), column)
+    return to_effect(ledger.numbers(column), errors, reading.effect_scale or "other")
+
+
+def _total_tests(plan: Plan, ledger: Ledger, z: Floats, effect: Effect | None) -> int:
+    reading, used = plan.guess.reading, ~ledger.unused
+    sizes = np.abs(z[used])
+    if effect is not None:
+        check_filter(sizes, effect.values[used], reading.effect_column or "")
+    implied_tests = 0.0
+    if len(sizes) < 10 and (adjusted := plan.columns.having(("adjusted",), plan.contrast.qualifier)):
+        # No adjustment multiplies a p-value by more than the number of tests.
+        implied_tests = float(ledger.numbers(adjusted[0].column)[used][sizes.argmin()] / p_from_z(min(sizes.min(), 37)))
+    total = checked_total(
+        sizes, reading.total_tests, rows=len(z), withheld=ledger.withheld, implied_tests=implied_tests
+    )
+    if total > len(sizes):
+        ledger.remarks.append(f"The table gives {len(sizes):,} of {total:,} tests; the rest count as less significant.")
+    return total
+
+
+def _labels(plan: Plan, ledger: Ledger) -> tuple[pd.Series, pd.Series | None]:
+    """The ids and the symbols, with remarks on those that look wrong."""
+    rows, reading = ledger.rows, plan.guess.reading
+    id_column, symbol_column = column_or_none(reading.id_column), column_or_none(reading.symbol_column)
+    for column in filter(None, dict.fromkeys((id_column, symbol_column))):
+        dates = as_mask(pc.match_substring_regex(arrow(rows[column]), _DATE))
+        if dates.any():
+            ledger.remarks.append(
+                f"Column {column!r} looks like a date in {count(dates)}, as when a spreadsheet has changed gene "
+                f"symbols. They are kept as they are: {listed(rows[column][dates].unique()[:31], 30)}."
+            )
+    symbols = None if symbol_column is None else rows[symbol_column]
+    if id_column is None:
+        return pa.array(np.arange(1, len(rows) + 1)).cast(pa.large_string()).to_pandas(), symbols
+    repeats = plan.columns.repeats(id_column) if plan.contrast.stack is None else repeated_values(rows[id_column])
+    if len(repeats):
+        ledger.remarks.append(
+            f"Some ids occur more than once ({len(repeats):,} in all), and each row counts as its own test: "
+            f"{listed(repeats.field('values')[:11].to_pylist(), 10)}."
+        )
+    return rows[id_column], symbols

@@ -1,0 +1,107 @@
+"""Tables that would give a confident wrong answer: cut to their hits, filtered on the effect, or raw counts."""
+
+import numpy as np
+
+from shrinkdash.arrays import Floats
+from shrinkdash.inputs.tails import p_from_z
+from shrinkdash.refusal import Refusal
+
+EXPORT_ALL_ROWS = (
+    "Export every row instead: topTable(number=Inf) in limma, topTags(n=Inf) in edgeR, 'Download full table' in GEO2R, "
+    "or logfc.threshold=0, only.pos=FALSE and return.thresh=1 in Seurat."
+)
+_EDGE = 20  # the smallest values, whose spacing shows whether more were cut off below them
+
+
+def refuse_counts(values: Floats) -> None:
+    """Refuse a matrix of read counts. Whole numbers in the hundreds of thousands are intensities, and pass."""
+    sample = values[:: len(values) // 2000 + 1]
+    sample = sample[np.isfinite(sample)]
+    positive = sample[sample > 0]
+    if len(positive) and sample.min() >= 0 and np.mean(positive % 1 == 0) > 0.9 and np.median(positive) < 1e5:
+        raise Refusal(
+            "This is a matrix of raw counts, on which a t-test would mislead. Run DESeq2 or edgeR on it, and bring "
+            "their full table of results."
+        )
+
+
+def _smallest(sizes: Floats, number: int) -> Floats:
+    return np.sort(np.partition(sizes, number - 1)[:number] if len(sizes) > number else sizes)
+
+
+def _chance_of_gap(sizes: Floats) -> float:
+    """The chance of so wide a gap between 0 and the smallest value, if the density there were flat."""
+    edge = _smallest(sizes, _EDGE)
+    return float((1 - edge[0] / edge[-1]) ** (len(edge) - 1)) if edge[0] > 0 else 1.0
+
+
+def is_cut(sizes: Floats, implied_tests: float) -> bool:
+    """Whether these |z| lack the unremarkable tests that any whole table has.
+
+    `implied_tests` is the number of tests that the adjusted p-values were adjusted for, where they show it.
+    """
+    largest_p, smallest_p = p_from_z([sizes.min(), sizes.max()])
+    if largest_p <= 0.0501:
+        return len(sizes) >= 10 or implied_tests > 2 * len(sizes) or (len(sizes) > 5 and _chance_of_gap(sizes) < 1e-3)
+    # A looser cut leaves a sharp edge and a tail beyond it. Ties count once, as exact tests have few p-values.
+    return bool(largest_p <= 0.501 and smallest_p < largest_p / 20 and _chance_of_gap(np.unique(sizes)) < 1e-7)
+
+
+def check_filter(sizes: Floats, effects: Floats, column: str) -> None:
+    """Refuse a table that was filtered on the direction or the size of its effects."""
+    known = np.isfinite(effects)
+    if np.count_nonzero(known) < _EDGE or 2 * np.count_nonzero(known) < len(known):
+        return
+    if not known.all():
+        sizes, effects = sizes[known], effects[known]
+    if effects.min() > 0 or effects.max() < 0 or (effects.min() == 0 and np.median(effects) > 0):
+        sign = f"Every effect in column {column!r} goes the same way, so the table was filtered on direction."
+    elif _has_hole(sizes, np.abs(effects)):
+        sign = f"The effects in column {column!r} have a hole around zero, so the table was filtered on fold change."
+    else:
+        return
+    raise Refusal(
+        f"{sign} The missing rows could have any p-value, so giving the total number of tests cannot mend it. "
+        + EXPORT_ALL_ROWS,
+        flags="(--total-tests is only for a table that was cut on p alone.)",
+    )
+
+
+def _has_hole(sizes: Floats, effects: Floats) -> bool:
+    """A cut on p alone also empties the middle, but it tapers off, and its smallest effects barely pass the cut."""
+    if _chance_of_gap(effects) > 1e-6:
+        return False
+    # Each row's standard error says which |z| would have put it in the hole; the other rows say how common those are.
+    missing = np.searchsorted(np.sort(sizes), sizes * (effects.min() / effects), side="left").sum() / len(sizes)
+    number = int(np.clip(len(effects) // 4, 5, 100))
+    edge = _smallest(effects, 2 * number + 1)
+    if edge[-1] == edge[0]:
+        return False
+    nearest = max(number // 8, 2)
+    taper = ((edge[nearest] - edge[0]) / nearest) / ((edge[-1] - edge[0]) / (2 * number))
+    return bool(missing > 5 and taper < 2)
+
+
+def checked_total(sizes: Floats, given: int | None, *, rows: int, withheld: int, implied_tests: float) -> int:
+    """The number of tests in all. `withheld` rows are listed, but say only that they are not significant."""
+    used = len(sizes)
+    largest_p = float(p_from_z(sizes.min()))
+    if given is None:
+        if not is_cut(sizes, implied_tests):
+            return used
+        raise Refusal(
+            f"The table seems to be cut to its hits: all of its {used:,} tests have p ≤ {largest_p:.2g}, so nearly "
+            "every one would be selected. Give the total number of tests that were run, or bring the whole table. "
+            f"If these really are all the tests, give {used:,} as the total.",
+            setting="total_tests",
+            flags="Give it as --total-tests N.",
+        )
+    if given in (used, rows):
+        return used + withheld if given == rows and largest_p < 0.95 else used
+    if given < rows:
+        cause = f"The total of {given:,} tests is smaller than the table's {rows:,} rows."
+    elif largest_p > 0.95:
+        cause = f"The table reaches p = {largest_p:.2g}, so it was not cut to its hits and needs no total of tests."
+    else:
+        return given
+    raise Refusal(cause, setting="total_tests", flags="Mend --total-tests, or leave it out.")

@@ -1,0 +1,127 @@
+"""A table's columns, by role and by what a sample of their values looks like."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from shrinkdash.arrays import Floats
+from shrinkdash.inputs.header import unnamed
+from shrinkdash.inputs.names import LABEL_ROLES, Name, key, recognise
+from shrinkdash.inputs.numbers import arrow, blanks, numbers
+from shrinkdash.inputs.table import Table
+
+_SAMPLE = 2000
+UP_WORDS = ("up", "+", "1", "+1", "upregulated", "up-regulated", "increased", "positive", "pos", "higher")
+DOWN_WORDS = ("down", "-", "−", "-1", "downregulated", "down-regulated", "decreased", "negative", "neg", "lower")
+
+
+class Columns:
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.layout, names = recognise(list(table.cells))
+        self.names = {name.column: name for name in names}
+        self._values: dict[str, Floats] = {}
+        self._repeats: dict[str, pa.Array] = {}
+
+    def sample(self, column: str) -> pd.Series:
+        """Runs of cells from all over the column, since a sorted table's top is not typical."""
+        cells = arrow(self.table.cells[column])
+        if len(cells) > _SAMPLE:
+            starts = np.linspace(0, len(cells) - _SAMPLE // 20, 20, dtype=int)
+            cells = pa.chunked_array([part for start in starts for part in cells.slice(start, _SAMPLE // 20).chunks])
+        return cells.to_pandas()
+
+    def values(self, column: str) -> Floats:
+        """The sample's numbers; none if the column is mostly text."""
+        if column not in self._values:
+            cells = self.sample(column)
+            values = numbers(cells.str.lstrip("<>≤= "), self.table.decimal)
+            values = values[~np.isnan(values)]
+            is_text = 2 * len(values) < len(cells) and 20 * len(values) <= np.count_nonzero(~blanks(cells))
+            self._values[column] = values[:0] if is_text else values
+        return self._values[column]
+
+    def is_numeric(self, column: str) -> bool:
+        return len(self.values(column)) > 0
+
+    def is_whole(self, column: str) -> bool:
+        return self.is_numeric(column) and bool(np.all(self.values(column) == np.round(self.values(column))))
+
+    def is_unit(self, column: str) -> bool:
+        """Whether the values could be p-values."""
+        values = self.values(column)
+        return len(values) > 0 and bool(np.all((values >= 0) & (values <= 1)))
+
+    def is_unnamed(self, column: str) -> bool:
+        return column.split(" ")[-1].isdecimal() and column in (unnamed(int(column.split(" ")[-1][:9])), "Unnamed: 0")
+
+    def is_counter(self, column: str) -> bool:
+        """Whether the column holds row numbers, in any order."""
+        values = self.values(column)
+        distinct = len(np.unique(values)) == len(values)
+        return self.is_whole(column) and distinct and 0 <= values.min() <= values.max() <= len(self.table.cells)
+
+    def having(self, roles: Sequence[str], qualifier: str | None = "") -> list[Name]:
+        """The columns of these roles, best first: those of one comparison, or of any if `qualifier` is None."""
+        found = [
+            name
+            for name in self.names.values()
+            if name.role in roles and (qualifier is None or key(name.qualifier) == key(qualifier)) and self._fits(name)
+        ]
+        return sorted(found, key=lambda name: (roles.index(name.role), name.rank))
+
+    def _fits(self, name: Name) -> bool:
+        if name.role in LABEL_ROLES:
+            return not blanks(self.sample(name.column)).all()
+        if name.role == "direction":
+            return bool(np.count_nonzero(directions(self.sample(name.column))))
+        if name.role == "p" and (name.qualifier or name.term == "ttest"):  # "P_1" may well be a patient
+            return self.is_unit(name.column) or (
+                len(name.term) > 3 and name.term != "ttest" and self.is_numeric(name.column)
+            )
+        return self.is_numeric(name.column) or self._has_rare_numbers(name.column)
+
+    def _has_rare_numbers(self, column: str) -> bool:
+        """A column that is blank throughout the sample may still have values elsewhere."""
+        if len(self.table.cells) <= _SAMPLE or not blanks(self.sample(column)).all():
+            return False
+        values = numbers(self.table.cells[column], self.table.decimal)
+        self._values[column] = values[~np.isnan(values)]
+        return self.is_numeric(column)
+
+    def measurements(self) -> list[str]:
+        """The numeric columns that are neither ids nor row numbers."""
+        numeric = [name.column for name in self.names.values() if name.role not in LABEL_ROLES]
+        numeric = [column for column in numeric if self.is_numeric(column)]
+        first = self.table.cells.columns[0]
+        labels_rows = (
+            len(self.names) > 1 and self.is_whole(first) and len(set(self.values(first))) == len(self.values(first))
+        )
+        return [column for column in numeric if not (column == first and labels_rows)]
+
+    def repeats(self, column: str) -> pa.Array:
+        if column not in self._repeats:
+            self._repeats[column] = repeated_values(self.table.cells[column])
+        return self._repeats[column]
+
+
+def directions(cells: pd.Series) -> Floats:
+    """1 where a cell says up, −1 where it says down, else 0."""
+    words = cells.str.strip().str.lower()
+    return words.isin(UP_WORDS).to_numpy(float) - words.isin(DOWN_WORDS).to_numpy(float)
+
+
+def repeated_values(cells: pd.Series) -> pa.Array:
+    """The values that occur more than once, blanks aside, as a struct of `values` and `counts`."""
+    text = arrow(cells)
+    # Ids mostly differ in their last 8 bytes, and sorting those as integers is many times faster than hashing text.
+    endings = pc.binary_slice(pc.ascii_lpad(text, 8).cast(pa.large_binary()), -8).cast(pa.binary(8)).combine_chunks()
+    codes = endings.view(pa.uint64()).to_numpy()
+    ordered = np.sort(codes)
+    shared = ordered[1:][ordered[1:] == ordered[:-1]]
+    counts = pc.value_counts(text.filter(pc.is_in(pa.array(codes), pa.array(shared))) if len(shared) else text[:0])
+    counts = counts.filter(pc.greater(counts.field("counts"), 1))
+    return counts.filter(~blanks(counts.field("values").to_pandas()))

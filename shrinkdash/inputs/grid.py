@@ -1,0 +1,65 @@
+"""The step that every format ends with: named columns of text, without the rows that are no data."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from shrinkdash.arrays import Mask
+from shrinkdash.inputs.header import SAMPLE_ROWS, Row, column_names, extent, unnamed
+from shrinkdash.inputs.numbers import as_mask, fractions
+from shrinkdash.inputs.table import Table
+from shrinkdash.refusal import Refusal
+
+EMPTY = "The file is empty. Export the table again."
+_ANNOTATION = r"^(#!\{|##|# |!\w+_table_end|```)"  # Perseus's rows, comments, GEO's last line, a code fence
+_SAMPLE_CELLS = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    columns: list[pa.ChunkedArray]  # emptied by `to_table`, so that a large file is never held twice
+    header: Row
+    preamble: Sequence[Row] = ()
+
+
+def to_table(grid: Grid, name: str) -> Table:
+    """The table, with its digest left for the caller to fill in."""
+    names = column_names(grid.header, grid.preamble[-1] if grid.preamble else (), len(grid.columns))
+    keep = ~_no_data(grid)
+    if not keep.any():
+        raise Refusal("The file has a header but no rows of data. Export the table again.")
+    cells = {}
+    for position, column_name in enumerate(names, 1):
+        column = grid.columns.pop(0)
+        if column_name != unnamed(position) or not _spaces(column).all():
+            cells[column_name] = (column if keep.all() else column.filter(keep)).to_pandas()
+    frame = pd.DataFrame(cells, copy=False)
+    preamble = tuple(tuple(row[: extent(row)]) for row in grid.preamble if extent(row))
+    return Table(name, "", frame, preamble, _decimal_mark(frame))
+
+
+def _spaces(column: pa.ChunkedArray) -> Mask:
+    return as_mask(pc.or_(pc.equal(column, ""), pc.utf8_is_space(column)))
+
+
+def _no_data(grid: Grid) -> Mask:
+    """Empty rows, annotations, and the header again where files were joined."""
+    first = grid.columns[0]
+    empty = _spaces(first)
+    repeated = as_mask(pc.equal(first, grid.header[0])) if grid.header else np.zeros_like(empty)
+    for position, column in enumerate(grid.columns[1:], 1):
+        if empty.any():
+            empty = empty & _spaces(column)
+        if repeated.any() and position < len(grid.header):
+            repeated = repeated & as_mask(pc.equal(column, grid.header[position]))
+    return empty | repeated | as_mask(pc.match_substring_regex(first, _ANNOTATION))
+
+
+def _decimal_mark(cells: pd.DataFrame) -> str:
+    rows = np.unique(np.linspace(0, len(cells) - 1, min(SAMPLE_ROWS, _SAMPLE_CELLS // cells.shape[1] + 5), dtype=int))
+    counts = fractions(column.array[row] for _, column in cells.items() for row in rows)
+    return "," if counts[","] > counts["."] else "."

@@ -1,0 +1,98 @@
+"""What a column's name says: its role, and the comparison that it belongs to."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from shrinkdash.inputs.vocabulary import ADJUSTING, EFFECT_ROLES, FILLERS, LAYOUTS, NAMES, NEGATING, Layout
+
+P_ROLES = ("p", "p-less", "log10p", "signed-log10p")
+STATISTIC_ROLES = (*P_ROLES, "z", "t", "score")
+LABEL_ROLES = ("id", "symbol", "contrast", "group")
+_TERMS = {term: (role, rank) for role, terms in NAMES.items() for rank, term in enumerate(terms.split())}
+_WORD = re.compile(r"[^\W_]+")
+_LOGS = {"log": "log2", "log2": "log2", "ln": "ln", "log10": "log10"}
+_MOST_WORDS = 40
+
+
+@dataclass(frozen=True)
+class Name:
+    column: str
+    role: str = ""
+    term: str = ""  # the part of the name that gave the role
+    rank: int = 0  # lower is preferred among a role's columns
+    qualifier: str = ""  # the rest of the name, as in "logFC_KO_vs_WT"
+
+
+def key(text: str) -> str:
+    """Text without its case or punctuation."""
+    return "".join(_WORD.findall(unicodedata.normalize("NFKC", text).lower()))
+
+
+def parse(column: str) -> Name:
+    """Find the run of words that is a known name. A p-value's name outranks others, then the longest wins."""
+    text = unicodedata.normalize("NFKC", re.sub(r"^[CNTM]: ", "", column))  # Perseus prefixes a column's type
+    spans = list(_WORD.finditer(text))[:_MOST_WORDS]
+    words = [span.group().lower() for span in spans]
+    runs = [
+        (term, start, end)
+        for start in range(len(words))
+        for end in range(start + 1, min(start + 5, len(words)) + 1)
+        if (term := "".join(words[start:end])) in _TERMS
+        and (end - start == len(words) or _TERMS[term][0] not in LABEL_ROLES)
+    ]
+    if not runs:
+        return Name(column)
+    term, start, end = max(runs, key=lambda run: _weight(run[0], whole=run[2] - run[1] == len(words)))
+    role, rank = _TERMS[term]
+    rest = [index for index in range(len(words)) if not start <= index < end]
+    others = {words[index] for index in rest}
+    role = _modified(role, others, text)
+    idle = FILLERS | NEGATING | ADJUSTING | _LOGS.keys()
+    kept = [i for i in rest if words[i] not in idle and words[i : i + 2] != ["t", "test"]]
+    sides = ([spans[i] for i in kept if i < start], [spans[i] for i in kept if i >= end])
+    qualifier = " ".join(text[side[0].start() : side[-1].end()] for side in sides if side)
+    return Name(column, role, term, rank, re.sub(r"[()]", "", qualifier))
+
+
+def _weight(term: str, *, whole: bool) -> tuple[bool, bool, int]:
+    is_p = _TERMS[term][0] in (*P_ROLES, "adjusted") and term not in ("p", "q", "lp", "prt", "prz", "prf")
+    return whole, is_p and term != "ttest", 0 if term == "ttest" else len(term)
+
+
+def _modified(role: str, others: set[str], text: str) -> str:
+    """The role once the name's other words are heard, as in "p-value (BH)" or "Ratio (log2)"."""
+    logs = sorted(others & _LOGS.keys())
+    if role in P_ROLES and others & ADJUSTING and not others & NEGATING:
+        return "adjusted"
+    if role == "adjusted" and others & NEGATING and re.search(r"(?i)\b(non|not|un)\W*adj", text):
+        return "p"
+    if role == "log10p" or (role == "p" and logs):
+        if {"ln", "log2"} & others:
+            return ""
+        return "signed-log10p" if "signed" in others else "log10p"
+    if role in ("fold", "ratio", "odds-ratio") and logs:
+        return _LOGS[logs[0]] if role == "fold" else "other"
+    return role
+
+
+def recognise(columns: Sequence[str]) -> tuple[Layout, list[Name]]:
+    """The tool whose layout this is, and each column's name as that tool means it."""
+    names = [parse(column) for column in columns]
+    present = {key(column) for column in columns} | {name.term for name in names}
+    matching = (layout for layout in LAYOUTS if present.issuperset(layout.signature.split()))
+    layout = max(matching, key=lambda layout: len(layout.signature.split()), default=Layout("", ""))
+    return layout, [_as_meant(name, layout) for name in names]
+
+
+def _as_meant(name: Name, layout: Layout) -> Name:
+    if (whole := key(name.column)) in layout.roles:
+        return Name(name.column, layout.roles[whole], whole, -1)
+    return replace(name, role=layout.roles[name.term]) if name.term in layout.roles else name
+
+
+def heads_results(cell: str) -> bool:
+    """Whether a cell is the name of a column of statistics or effects."""
+    name = parse(cell)
+    return name.role in (*STATISTIC_ROLES, *EFFECT_ROLES, "adjusted") and len(name.term) > 3 * bool(name.qualifier)

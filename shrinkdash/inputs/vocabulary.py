@@ -1,0 +1,98 @@
+"""What tools and people call their columns. Names are written in lower case, without punctuation."""
+
+from dataclasses import dataclass, field
+
+# A role's names, best first. An effect's role is its scale, or "fold" where only the values can tell the scale.
+NAMES = {
+    "p": "waldpvalue pboltlmm pboltlmminf pvalue pvalues pval pvals p rawp pvaleur pwert prt prz prf prchisq pwald "
+    "plrt pscore frequentistaddpvalue anovap ttest",
+    "log10p": "log10p log10pvalue log10pval logp logpvalue logpval mlog10p neglog10p neglog10pvalue neglogp nlog10p "
+    "minuslog10p lp mlogp",
+    "signed-log10p": "signedlog10p signedlogp",
+    "adjusted": "padj padjust padjusted adjp adjpval adjpvalue pvaladj fdr qvalue qvalues qval q svalue bonferroni",
+    "z": "z zscore zscores zstat zstatistic zvalue zval waldz",
+    "t": "t tstat tstatistic tstatistics tvalue tval tscore moderatedt modt tratio",
+    "score": "stat statistic teststat teststatistic waldstat waldstatistic wald scores score",
+    "squared": "f fstat fvalue fstatistic lr chisq chi2 chisquare",
+    "df": "df dftotal degreesoffreedom degreesfree dof",
+    "se": "lfcse se stderr stderror standarderror sebeta betase seb logorse selogfc selog2fc logfcse log2fcse",
+    "log2": "log2foldchange log2fc logfc avglog2fc logfoldchanges logfoldchange log2foldchanges lfc l2fc log2ratio "
+    "logratio log2fold",
+    "ln": "lnfc lnfoldchange lnratio",
+    "log10": "log10fc log10foldchange log10ratio",
+    "fold": "foldchange fc foldchanges ratio fold foldregulation",
+    "odds-ratio": "or oddsratio",
+    "other": "beta effect effectsize estimate coef coefficient logor logodds logoddsratio difference diff meandiff "
+    "meandifference deltabeta deltapsi slope",
+    "ratio": "hazardratio hr",
+    "direction": "direction regulation updown sign regulated change trend",
+    "id": "id idref probeid probesetid probeset probe testid targetid transcriptid transcriptclusterid featureid "
+    "geneid ensemblgeneid ensemblid ensembl ensgene rsid snp snpid variantid markername markerid marker variant "
+    "majorityproteinids proteinids proteinid proteingroups protein accession uniprot primerid feature rownames "
+    "indexlevel0 identifier transcript metabolite compound cpg",
+    "symbol": "genesymbol symbol genesymbols hgncsymbol mgisymbol externalgenename extgene genename genenames gene "
+    "genes names name",
+    "contrast": "contrast contrasts comparison comparisons",
+    "group": "cluster clusterid group celltype label condition term test tissue timepoint trait phenotype",
+}
+EFFECT_ROLES = ("log2", "ln", "log10", "odds-ratio", "fold", "other", "ratio")
+
+# Words that turn a p-value's name into an adjusted one, and words that undo them.
+ADJUSTING = frozenset(
+    "adj adjust adjusted fdr bh benjamini bonferroni bonf holm sidak corrected corr stepup fwer q padj".split()  # noqa: SIM905
+)
+NEGATING = frozenset(("non", "not", "un", "no", "without", "before"))
+# Words that say nothing about which comparison a column belongs to.
+FILLERS = frozenset(
+    "student students welch s test ttest raw nominal unadjusted uncorrected unadj two sided tailed neg negative "  # noqa: SIM905
+    "minus signed linear abs avg average abundance value".split()
+)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A tool's table: the names that give it away, and those that mean something of their own there."""
+
+    name: str
+    signature: str
+    roles: dict[str, str] = field(default_factory=dict)  # these outrank NAMES; "" takes a name's role away
+    usable: tuple[str, str] | None = None  # a column, and what it holds in the rows that were tested
+
+
+LAYOUTS = (
+    Layout("GEO2R", "id adjpval pvalue"),
+    Layout("limma", "aveexpr pvalue"),
+    Layout("DESeq2", "basemean log2foldchange"),
+    Layout("edgeR", "logcpm pvalue"),
+    Layout(
+        "Cuffdiff",
+        "testid status sample1 sample2",
+        {"sample1": "contrast", "sample2": "contrast"},
+        usable=("status", "OK"),
+    ),
+    Layout("sleuth", "b seb pval", {"b": "ln"}),
+    Layout("Seurat", "pct1 pct2", {"gene": "id", "cluster": "contrast", "avglogfc": "ln"}),
+    Layout("scanpy", "names pvals", {"names": "id", "group": "contrast", "scores": "score"}),
+    Layout("MSstats", "protein label pvalue", {"label": "contrast"}),
+    Layout("MAST", "primerid prchisq", {"coef": "log2"}),
+    Layout(
+        "MAGeCK RRA",
+        "negpvalue pospvalue",
+        {"negpvalue": "p-less", "pospvalue": "p-greater", "neglfc": "log2", "poslfc": ""},
+    ),
+    Layout("MAGeCK sgRNA", "sgrna plow phigh ptwosided", {"ptwosided": "p", "sgrna": "id", "score": ""}),
+    Layout("MAGeCK MLE", "gene sgrna beta"),
+    Layout("DEP", "name pval padj ratio", {"ratio": "log2"}),
+    Layout("Perseus", "logpvalue difference", {"difference": "log2"}),
+    Layout("Affymetrix TAC", "id foldchange pval fdrpval", {"group": ""}),
+    Layout("Partek", "column pvalue foldchange"),
+    Layout("PLINK meta-analysis", "snp p pr q i", {"pr": "", "orr": "", "betar": "", "q": ""}),
+    Layout("PLINK 2", "chrom id test obsct", {"test": "contrast"}),
+    Layout("PLINK", "chr snp bp a1 p", {"test": "contrast", "fa": "", "fu": ""}),
+    Layout("GWAS-SSF", "chromosome basepairlocation effectallele"),
+    Layout("REGENIE", "genpos log10p"),
+    Layout("BOLT-LMM", "snp pboltlmminf"),
+    Layout("SAIGE", "tstat var pvalue", {"tstat": "", "pvaluena": ""}),
+    Layout("METAL", "markername allele1 direction", {"direction": ""}),
+    Layout("GCTA", "snp b se p", {"b": "other"}),
+)

@@ -13,11 +13,11 @@ from shrinkdash.inputs.choices import ask, listed
 from shrinkdash.inputs.columns import repeated_values
 from shrinkdash.inputs.conversion import statistic_to_z, with_direction
 from shrinkdash.inputs.effects import to_effect
-from shrinkdash.inputs.guessing import Plan, column_or_none, make_plan
+from shrinkdash.inputs.guessing import Plan, make_plan
 from shrinkdash.inputs.ledger import Ledger, count
 from shrinkdash.inputs.names import key
-from shrinkdash.inputs.numbers import arrow, as_mask
-from shrinkdash.inputs.reading import STATISTICS, Reading
+from shrinkdash.inputs.numbers import arrow, as_mask, numbers
+from shrinkdash.inputs.reading import STATISTICS, UNSAID, Reading, column_or_none
 from shrinkdash.inputs.study import Effect, Study
 from shrinkdash.inputs.table import Table
 from shrinkdash.inputs.tails import p_from_z
@@ -28,7 +28,7 @@ _MONTH = "(jan|feb|m[aä]r|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
 _DATE = rf"(?i)^(\d\d?[-. ]+{_MONTH}(-\d+)?|{_MONTH}-\d\d|\d{{4}}-\d\d-\d\d.*|\d\d?[/.]\d\d?[/.]\d{{4}})$"
 
 
-def to_study(table: Table, reading: Reading = Reading()) -> Study:  # noqa: B008
+def to_study(table: Table, reading: Reading = UNSAID) -> Study:
     """The tests of one comparison, or a Refusal that says what stands in the way."""
     plan = make_plan(table, reading)
     _check_plan(plan)
@@ -76,7 +76,7 @@ def _check_plan(plan: Plan) -> None:
         samples = [columns.values(column) for column in columns.measurements()]
         refuse_counts(np.concatenate([np.empty(0), *samples]))
         raise Refusal(
-            "This is a matrix of expression values, not a table of results. Say which two groups of samples to compare.",
+            "This is a matrix of expression values, not a table of results. Say which two groups to compare.",
             setting="groups",
             flags="Give --samples SHEET and --groups CASE CONTROL.",
         )
@@ -92,10 +92,17 @@ def _check_plan(plan: Plan) -> None:
             flags="If the file has them, name them with --statistic-column.",
         )
     if column is None:
-        cause = f"No column of p-values, z-scores or other test statistics was found among {listed(list(columns.names), 12)}."
+        cause = f"No column of p-values, z-scores or the like was found among {listed(list(columns.names), 12)}."
         raise ask(cause, "statistic_column", columns.measurements())
     if reading.statistic is None:
-        raise ask(f"Nothing says what the numbers in column {column!r} are. Say which.", "statistic", tuple(STATISTICS))
+        values = numbers(columns.table.cells[column], columns.table.decimal)
+        span = (
+            f", and its values run from {np.nanmin(values):.3g} to {np.nanmax(values):.3g}"
+            if columns.is_numeric(column)
+            else ""
+        )
+        cause = f"The scale of column {column!r} is not stated{span}. Say what it holds."
+        raise ask(cause, "statistic", tuple(STATISTICS))
 
 
 def _leave_out_untested(plan: Plan, ledger: Ledger) -> None:
@@ -110,7 +117,7 @@ def _leave_out_untested(plan: Plan, ledger: Ledger) -> None:
 
 def _effect(plan: Plan, ledger: Ledger) -> Effect | None:
     reading = plan.guess.reading
-    column = reading.statistic_column if reading.statistic == "effect-se" else column_or_none(reading.effect_column)
+    column = column_or_none(reading.effect_column)
     if column is None:
         return None
     errors = None

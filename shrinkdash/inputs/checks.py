@@ -11,6 +11,10 @@ EXPORT_ALL_ROWS = (
     "or logfc.threshold=0, only.pos=FALSE and return.thresh=1 in Seurat."
 )
 _EDGE = 20  # the smallest values, whose spacing shows whether more were cut off below them
+_USUAL_FILTERS = np.append(
+    [0.1, 0.2, 0.25, 0.3, 0.4, 0.5, 0.58, 0.59, 0.6, 0.7, 0.75, 0.8, 1.5, 2.5, 4],
+    np.log2([1.1, 1.2, 1.25, 1.3, 1.4, 1.5, 1.8, 2, 2.5, 3, 4, 5, 8, 10]),
+)
 
 
 def refuse_counts(values: Floats) -> None:
@@ -68,18 +72,15 @@ def check_filter(sizes: Floats, effects: Floats, column: str) -> None:
 
 
 def _has_hole(sizes: Floats, effects: Floats) -> bool:
-    """A cut on p alone also empties the middle, but it tapers off, and its smallest effects barely pass the cut."""
-    if _chance_of_gap(effects) > 1e-6:
+    """A cut on p alone also empties the middle, but its edge is at no round number, and only weak tests lie near it."""
+    if _chance_of_gap(effects) > 0.01:
         return False
-    # Each row's standard error says which |z| would have put it in the hole; the other rows say how common those are.
-    missing = np.searchsorted(np.sort(sizes), sizes * (effects.min() / effects), side="left").sum() / len(sizes)
-    number = int(np.clip(len(effects) // 4, 5, 100))
-    edge = _smallest(effects, 2 * number + 1)
-    if edge[-1] == edge[0]:
-        return False
-    nearest = max(number // 8, 2)
-    taper = ((edge[nearest] - edge[0]) / nearest) / ((edge[-1] - edge[0]) / (2 * number))
-    return bool(missing > 5 and taper < 2)
+    edge = _smallest(effects, _EDGE // 2)
+    # A row's standard error says which |z| would have put it in the hole; the other rows say how common those are.
+    missing = np.searchsorted(np.sort(sizes), sizes * (edge[0] / effects)).sum() / len(sizes)
+    overshoot = edge[0] - _USUAL_FILTERS[edge[0] + 1e-9 >= _USUAL_FILTERS].max(initial=0)
+    is_round = overshoot <= min(0.6 * (edge[-1] - edge[0]), 0.02 * edge[0]) + 1e-9
+    return bool((is_round and missing > 2.5) or missing > max(10, 0.12 * len(sizes)))
 
 
 def checked_total(sizes: Floats, given: int | None, *, rows: int, withheld: int, implied_tests: float) -> int:

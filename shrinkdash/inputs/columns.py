@@ -56,13 +56,20 @@ class Columns:
         return len(values) > 0 and bool(np.all((values >= 0) & (values <= 1)))
 
     def is_unnamed(self, column: str) -> bool:
-        return column.split(" ")[-1].isdecimal() and column in (unnamed(int(column.split(" ")[-1][:9])), "Unnamed: 0")
+        return column in (unnamed(1), "Unnamed: 0", "...1", "X")
+
+    def is_varied_text(self, column: str) -> bool:
+        sample = self.sample(column)
+        return not self.is_numeric(column) and sample[~blanks(sample)].nunique() > min(len(sample) / 2, 100)
+
+    def is_serial(self, column: str) -> bool:
+        """Whether the column holds whole numbers that are nearly all different, as numeric ids do."""
+        return self.is_whole(column) and len(np.unique(self.values(column))) > 0.95 * len(self.values(column))
 
     def is_counter(self, column: str) -> bool:
         """Whether the column holds row numbers, in any order."""
         values = self.values(column)
-        distinct = len(np.unique(values)) == len(values)
-        return self.is_whole(column) and distinct and 0 <= values.min() <= values.max() <= len(self.table.cells)
+        return self.is_serial(column) and 0 <= values.min() <= values.max() <= len(self.table.cells)
 
     def having(self, roles: Sequence[str], qualifier: str | None = "") -> list[Name]:
         """The columns of these roles, best first: those of one comparison, or of any if `qualifier` is None."""
@@ -77,11 +84,11 @@ class Columns:
         if name.role in LABEL_ROLES:
             return not blanks(self.sample(name.column)).all()
         if name.role == "direction":
-            return bool(np.count_nonzero(directions(self.sample(name.column))))
-        if name.role == "p" and (name.qualifier or name.term == "ttest"):  # "P_1" may well be a patient
-            return self.is_unit(name.column) or (
-                len(name.term) > 3 and name.term != "ttest" and self.is_numeric(name.column)
-            )
+            return {-1, 1} <= set(directions(self.sample(name.column)))
+        if name.role in ("p", "adjusted") and (name.term == "ttest" or (name.qualifier and len(name.term) < 4)):
+            return self.is_unit(name.column)  # "P_1" may well be a patient
+        if name.role == "z" and name.qualifier and name.term == "z":
+            return bool(np.any(self.values(name.column) < 0))
         return self.is_numeric(name.column) or self._has_rare_numbers(name.column)
 
     def _has_rare_numbers(self, column: str) -> bool:
@@ -95,12 +102,9 @@ class Columns:
     def measurements(self) -> list[str]:
         """The numeric columns that are neither ids nor row numbers."""
         numeric = [name.column for name in self.names.values() if name.role not in LABEL_ROLES]
-        numeric = [column for column in numeric if self.is_numeric(column)]
-        first = self.table.cells.columns[0]
-        labels_rows = (
-            len(self.names) > 1 and self.is_whole(first) and len(set(self.values(first))) == len(self.values(first))
-        )
-        return [column for column in numeric if not (column == first and labels_rows)]
+        first = next(iter(self.names))
+        skipped = first if len(self.names) > 1 and self.is_serial(first) else None
+        return [column for column in numeric if column != skipped and self.is_numeric(column)]
 
     def repeats(self, column: str) -> pa.Array:
         if column not in self._repeats:

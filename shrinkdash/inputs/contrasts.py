@@ -9,6 +9,7 @@ import pandas as pd
 from shrinkdash.arrays import Ints
 from shrinkdash.inputs.columns import Columns
 from shrinkdash.inputs.names import P_ROLES, key
+from shrinkdash.inputs.reading import Reading, column_or_none
 from shrinkdash.inputs.vocabulary import EFFECT_ROLES
 
 _MOST_STACKED = 2000
@@ -21,10 +22,10 @@ class Contrast:
     layer: int = 0
 
 
-def find_contrasts(columns: Columns, id_column: str | None) -> dict[str, Contrast]:
-    """Every comparison by name; there is always at least one."""
+def find_contrasts(columns: Columns, labelled: Reading) -> dict[str, Contrast]:
+    """Every comparison by name; there is always at least one. `labelled` gives the columns of ids and symbols."""
     beside = _side_by_side(columns)
-    stack, layers = _stacked(columns, id_column)
+    stack, layers = _stacked(columns, column_or_none(labelled.id_column), column_or_none(labelled.symbol_column))
     return {
         " / ".join(filter(None, (layer_name, name if len(beside) > 1 else ""))): Contrast(qualifier, stack, layer)
         for layer, layer_name in enumerate(layers)
@@ -53,7 +54,7 @@ def _side_by_side(columns: Columns) -> dict[str, str]:
     return {"": ""}
 
 
-def _stacked(columns: Columns, id_column: str | None) -> tuple[Ints | None, list[str]]:
+def _stacked(columns: Columns, id_column: str | None, symbol_column: str | None) -> tuple[Ints | None, list[str]]:
     cells = columns.table.cells
     labels = [name.column for name in columns.having(("contrast",)) if name.column != id_column]
     labels.sort(key=list(cells).index)
@@ -61,6 +62,9 @@ def _stacked(columns: Columns, id_column: str | None) -> tuple[Ints | None, list
         labels += [name.column for name in columns.having(("group",)) if 5 * cells[name.column].nunique() <= len(cells)]
     else:
         labels += _explaining_repeats(columns, id_column, labels)
+        # R makes stacked row names unique, and then only the symbols repeat.
+        if not labels and symbol_column is not None and columns.having(("group",)):
+            labels = _explaining_repeats(columns, symbol_column, [])
     if not labels:
         return None, [""]
     text = _spelled_alike(cells[labels[0]])
@@ -68,31 +72,33 @@ def _stacked(columns: Columns, id_column: str | None) -> tuple[Ints | None, list
         text = text + (" vs " if key(label) == "sample2" else " / ") + _spelled_alike(cells[label])
     stack, layers = pd.factorize(text)
     names = list(layers)
-    if sum(map(bool, map(key, names))) < 2 and len(names) <= 2 and not all(names):
+    if len(names) <= 2 and not all(names):
         return None, [""]
     return (stack if len(names) > 1 else None), [name or "(blank)" for name in names]
 
 
 def _explaining_repeats(columns: Columns, id_column: str, labels: list[str]) -> list[str]:
-    """Columns of labels within which the repeated ids no longer repeat."""
+    """Further columns of labels within which repeated ids no longer repeat. A label such as up/down explains few."""
     cells = columns.table.cells
     repeats = columns.repeats(id_column)
     if 10 * (repeats.field("counts").to_numpy().sum() - len(repeats)) < len(cells):
         return []
-    cells = cells[cells[id_column].isin(repeats.field("values").to_pandas())]
+    is_repeated = cells[id_column].isin(repeats.field("values").to_pandas()).to_numpy()
 
     def surplus(by: list[str]) -> int:
-        return int(cells.duplicated([id_column, *by]).sum())
+        return int(np.count_nonzero(cells.duplicated([id_column, *by]) & is_repeated))
 
     before = surplus(labels)
+    if 10 * before < len(cells):
+        return []
     groups = [name.column for name in columns.having(("group",)) if name.column != id_column]
     options = [[column] for column in groups] + [groups]
-    if 5 * before >= 2 * len(columns.table.cells):
-        others = [name.column for name in columns.names.values() if not name.role and name.column != id_column]
-        few = min(_MOST_STACKED, len(cells) // 5)
-        options += [[column] for column in others if 1 < columns.sample(column).nunique() <= few // 4 + 2]
-    if 10 * before < len(columns.table.cells):
-        return []
+    if 5 * before >= 2 * len(cells):  # so many repeats that a column of any name may be the reason
+        free = [name.column for name in columns.names.values() if not name.role and name.column != id_column]
+        few = [column for column in free if 1 < columns.sample(column).nunique() <= 2 * len(cells) / len(repeats)]
+        options += [[column] for column in few] + [
+            groups + [column for column in few if not columns.is_numeric(column)]
+        ]
     return next((option for option in options if 10 * surplus(labels + option) <= before), [])
 
 

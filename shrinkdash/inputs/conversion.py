@@ -6,9 +6,10 @@ import numpy as np
 
 from shrinkdash.arrays import Floats, Mask
 from shrinkdash.inputs.columns import directions
-from shrinkdash.inputs.guessing import Plan, column_or_none
+from shrinkdash.inputs.guessing import Plan
 from shrinkdash.inputs.ledger import Ledger, count
 from shrinkdash.inputs.pvalues import LogP, Source, bound_zeros, flag_bounds, one_sided_z, paired_z, read_p, two_sided_z
+from shrinkdash.inputs.reading import column_or_none
 from shrinkdash.inputs.study import Effect
 from shrinkdash.inputs.tails import z_from_t
 from shrinkdash.refusal import Refusal

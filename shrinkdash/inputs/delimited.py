@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from shrinkdash.inputs.grid import EMPTY, Grid
-from shrinkdash.inputs.header import SAMPLE_ROWS, Row, extent, is_comment, locate_header
+from shrinkdash.inputs.header import SAMPLE_ROWS, Row, aligned, extent, is_comment, locate_header
 from shrinkdash.inputs.limits import check_size
 from shrinkdash.inputs.numbers import arrow, fractions
 from shrinkdash.refusal import Refusal
@@ -48,14 +48,13 @@ def read_delimited(opener: Opener) -> Grid:
     if not any(map(extent, rows)):
         raise Refusal(EMPTY)
     at, start = locate_header(rows)
-    header = [] if at is None else rows[at]
-    body = [row for row in rows[start:] if extent(row) and not is_comment(row[0])]
-    if header and body and 2 * sum(extent(row) == len(header) + 1 for row in body) > len(body):
-        header = ["", *header]  # R leaves the row names' column out of the header
-    width = max([len(header), *map(len, body), 1])
+    header = [] if at is None else aligned(rows[at], rows[start:])
+    width = max(map(len, [header, *rows[start:]]))
     check_size(rows=text.lines - start - 1, columns=width)
     skip = ends[start - 1] if start else 0
-    padded = any(re.search(f"(^|{re.escape(separator)}) ", line) for line in lines[skip : skip + 3])
+    padded = separator != " " and any(
+        re.search(f"(^|{re.escape(separator)}) ", line) for line in lines[skip : skip + 3]
+    )
     columns = None if padded else _read_even_rows(text, separator, skip, width)
     columns = columns or _read_uneven_rows(text, separator, skip, width)
     if len(columns[0]) + skip < text.lines:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
 
-from shrinkdash.inputs.names import heads_results, parse
+from shrinkdash.inputs.names import LABEL_ROLES, heads_results, key, parse
 from shrinkdash.inputs.numbers import is_blank, looks_numeric
 
 Row = Sequence[str]
@@ -81,11 +81,28 @@ def _result_names(row: Row, numeric: list[int]) -> int:
     return sum(map(heads_results, row[max(numeric[0] - 1, 0) :]))
 
 
+def aligned(header: Row, body: Sequence[Row]) -> Row:
+    """The header over its own columns. R gives the row names no name, so that the others stand one to the left."""
+    rows = [row for row in body if extent(row) > 1]
+    if not header or 2 * sum(extent(row) == extent(header) + 1 for row in rows) <= len(rows):
+        return header
+    first = parse(header[0])
+    if len(header) > extent(header):  # padded by a spreadsheet, unless the last column simply has no name
+        is_short = first.role not in ("", *LABEL_ROLES) or key(header[0]) == "basemean"
+        is_short = is_short and not all(looks_numeric(row[0]) and not row[0].isdecimal() for row in rows[:5])
+    else:  # R's, unless the name of an id would come to stand over measurements
+        seconds = [row[1].strip() for row in rows]
+        is_measured = all(map(looks_numeric, seconds)) and not all(cell.isdecimal() and cell != "0" for cell in seconds)
+        is_short = first.role not in LABEL_ROLES or not is_measured
+    return ["", *header[: extent(header)]] if is_short else header
+
+
 def column_names(header: Row, above: Row, width: int) -> list[str]:
     """Unique names. Repeated ones take the title that spans them in the row above, or else a number."""
     names = [" ".join(cell.split()) for cell in header[:width]] + [""] * (width - len(header))
     counts = Counter(names)
-    titles = list(accumulate((cell.strip() for cell in [*above, *[""] * width][:width]), lambda old, new: new or old))
+    spanning = [cell.strip() for cell in above[:width]] + [""] * (width - len(above))
+    titles = accumulate(spanning, _latest)
     titled = [
         f"{title} {name}".strip() if name and counts[name] > 1 else name
         for title, name in zip(titles, names, strict=True)
@@ -101,6 +118,10 @@ def column_names(header: Row, above: Row, width: int) -> list[str]:
             candidate = f"{stem} ({seen[stem] + 1})"
         unique[candidate] = None
     return list(unique)
+
+
+def _latest(old: str, new: str) -> str:
+    return new or old
 
 
 def unnamed(position: int) -> str:

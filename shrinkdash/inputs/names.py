@@ -5,14 +5,16 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from shrinkdash.inputs.vocabulary import ADJUSTING, EFFECT_ROLES, FILLERS, LAYOUTS, NAMES, NEGATING, Layout
+from shrinkdash.inputs.vocabulary import ADJUSTING, EFFECT_ROLES, FILLERS, LAYOUTS, NAMES, NEGATING, UNSIGNING, Layout
 
 P_ROLES = ("p", "p-less", "log10p", "signed-log10p")
 STATISTIC_ROLES = (*P_ROLES, "z", "t", "score")
 LABEL_ROLES = ("id", "symbol", "contrast", "group")
 _TERMS = {term: (role, rank) for role, terms in NAMES.items() for rank, term in enumerate(terms.split())}
-_WORD = re.compile(r"[^\W_]+")
+_WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[^\W_A-Z]+")  # splits camelCase too
+_ADJUSTED = re.compile("adj|fdr|bonf|qval|^p?bh|^corrected")
 _LOGS = {"log": "log2", "log2": "log2", "ln": "ln", "log10": "log10"}
+_IDLE = FILLERS | NEGATING | ADJUSTING | _LOGS.keys()
 _MOST_WORDS = 40
 
 
@@ -31,47 +33,53 @@ def key(text: str) -> str:
 
 
 def parse(column: str) -> Name:
-    """Find the run of words that is a known name. A p-value's name outranks others, then the longest wins."""
-    text = unicodedata.normalize("NFKC", re.sub(r"^[CNTM]: ", "", column))  # Perseus prefixes a column's type
+    """Find the run of words that is a known name, and hear what the other words add."""
+    text = unicodedata.normalize("NFKC", re.sub(r"^[CNTM]: ", "", column[:500]))  # Perseus prefixes a column's type
     spans = list(_WORD.finditer(text))[:_MOST_WORDS]
     words = [span.group().lower() for span in spans]
+    # Beside "vs" stand the names of groups, whatever else those words may mean.
+    groups = {at + step for at, word in enumerate(words) if word in ("vs", "versus") for step in (-1, 1)}
     runs = [
         (term, start, end)
         for start in range(len(words))
         for end in range(start + 1, min(start + 5, len(words)) + 1)
         if (term := "".join(words[start:end])) in _TERMS
         and (end - start == len(words) or _TERMS[term][0] not in LABEL_ROLES)
+        and groups.isdisjoint(range(start, end))
+        and not (term == "t" and words[end : end + 1] == ["test"])
     ]
     if not runs:
-        return Name(column)
+        return Name(column, "adjusted", qualifier=column) if _ADJUSTED.search(key(column)) else Name(column)
     term, start, end = max(runs, key=lambda run: _weight(run[0], whole=run[2] - run[1] == len(words)))
     role, rank = _TERMS[term]
-    rest = [index for index in range(len(words)) if not start <= index < end]
-    others = {words[index] for index in rest}
-    role = _modified(role, others, text)
-    idle = FILLERS | NEGATING | ADJUSTING | _LOGS.keys()
-    kept = [i for i in rest if words[i] not in idle and words[i : i + 2] != ["t", "test"]]
-    sides = ([spans[i] for i in kept if i < start], [spans[i] for i in kept if i >= end])
+    rest = [at for at in range(len(words)) if not start <= at < end]
+    role = _modified(role, {words[at] for at in rest if at not in groups})
+    kept = [at for at in rest if at in groups or not (words[at] in _IDLE or words[at : at + 2] == ["t", "test"])]
+    sides = ([spans[at] for at in kept if at < start], [spans[at] for at in kept if at >= end])
     qualifier = " ".join(text[side[0].start() : side[-1].end()] for side in sides if side)
     return Name(column, role, term, rank, re.sub(r"[()]", "", qualifier))
 
 
 def _weight(term: str, *, whole: bool) -> tuple[bool, bool, int]:
-    is_p = _TERMS[term][0] in (*P_ROLES, "adjusted") and term not in ("p", "q", "lp", "prt", "prz", "prf")
-    return whole, is_p and term != "ttest", 0 if term == "ttest" else len(term)
+    """The whole name outranks a part, a p-value's name outranks others, and then the longest wins."""
+    if term == "ttest":
+        return whole, False, 0
+    return whole, _TERMS[term][0] in (*P_ROLES, "adjusted") and len(term) > 2, len(term)
 
 
-def _modified(role: str, others: set[str], text: str) -> str:
+def _modified(role: str, others: set[str]) -> str:
     """The role once the name's other words are heard, as in "p-value (BH)" or "Ratio (log2)"."""
     logs = sorted(others & _LOGS.keys())
     if role in P_ROLES and others & ADJUSTING and not others & NEGATING:
         return "adjusted"
-    if role == "adjusted" and others & NEGATING and re.search(r"(?i)\b(non|not|un)\W*adj", text):
+    if role == "adjusted" and others & NEGATING and not others & ADJUSTING:
         return "p"
     if role == "log10p" or (role == "p" and logs):
         if {"ln", "log2"} & others:
             return ""
         return "signed-log10p" if "signed" in others else "log10p"
+    if role in EFFECT_ROLES and others & UNSIGNING:
+        return ""
     if role in ("fold", "ratio", "odds-ratio") and logs:
         return _LOGS[logs[0]] if role == "fold" else "other"
     return role

@@ -28,6 +28,10 @@ EFFECT_SCALES = {
 TESTS = {"moderated": "Moderated t (limma)", "pooled": "Pooled t", "welch": "Welch's t"}
 
 
+def column_or_none(setting: str | None) -> str | None:
+    return None if setting == NO_COLUMN else setting
+
+
 @dataclass(frozen=True)
 class Reading:
     sheet: str | None = option(None, "the workbook's sheet", metavar="NAME")
@@ -42,6 +46,9 @@ class Reading:
     effect_scale: str | None = option(None, "the scale of the effect column", choices=tuple(EFFECT_SCALES))
     se_column: str | None = option(None, "the column of standard errors, or 'none'", metavar="NAME")
     sign_column: str | None = option(None, "the column that says up or down, or 'none'", metavar="NAME")
+
+
+UNSAID = Reading()  # everything is left to be guessed
 
 
 @dataclass(frozen=True)

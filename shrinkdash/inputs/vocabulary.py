@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 # A role's names, best first. An effect's role is its scale, or "fold" where only the values can tell the scale.
 NAMES = {
     "p": "waldpvalue pboltlmm pboltlmminf pvalue pvalues pval pvals p rawp pvaleur pwert prt prz prf prchisq pwald "
-    "plrt pscore frequentistaddpvalue anovap ttest",
+    "plrt pscore frequentistaddpvalue ttest",
     "log10p": "log10p log10pvalue log10pval logp logpvalue logpval mlog10p neglog10p neglog10pvalue neglogp nlog10p "
     "minuslog10p lp mlogp",
     "signed-log10p": "signedlog10p signedlogp",
@@ -17,7 +17,7 @@ NAMES = {
     "df": "df dftotal degreesoffreedom degreesfree dof",
     "se": "lfcse se stderr stderror standarderror sebeta betase seb logorse selogfc selog2fc logfcse log2fcse",
     "log2": "log2foldchange log2fc logfc avglog2fc logfoldchanges logfoldchange log2foldchanges lfc l2fc log2ratio "
-    "logratio log2fold",
+    "logratio log2fold studentsttestdifference welchsttestdifference ttestdifference",
     "ln": "lnfc lnfoldchange lnratio",
     "log10": "log10fc log10foldchange log10ratio",
     "fold": "foldchange fc foldchanges ratio fold foldregulation",
@@ -37,16 +37,15 @@ NAMES = {
 }
 EFFECT_ROLES = ("log2", "ln", "log10", "odds-ratio", "fold", "other", "ratio")
 
-# Words that turn a p-value's name into an adjusted one, and words that undo them.
-ADJUSTING = frozenset(
-    "adj adjust adjusted fdr bh benjamini bonferroni bonf holm sidak corrected corr stepup fwer q padj".split()  # noqa: SIM905
-)
-NEGATING = frozenset(("non", "not", "un", "no", "without", "before"))
-# Words that say nothing about which comparison a column belongs to.
-FILLERS = frozenset(
-    "student students welch s test ttest raw nominal unadjusted uncorrected unadj two sided tailed neg negative "  # noqa: SIM905
-    "minus signed linear abs avg average abundance value".split()
-)
+_MODIFIERS = {
+    "adjusting": "adj adjust adjusted fdr bh benjamini bonferroni bonf holm sidak corrected corr stepup fwer q padj",
+    "negating": "non not un no without before",
+    "unsigning": "abs absolute max",
+    "fillers": "student students welch s test ttest anova wald raw nominal unadjusted uncorrected unadj two sided "
+    "tailed neg negative minus signed linear avg average abundance value",
+}
+# Words that make a p-value an adjusted one, that undo those, that strip an effect of its sign, and that say nothing.
+ADJUSTING, NEGATING, UNSIGNING, FILLERS = (frozenset(words.split()) for words in _MODIFIERS.values())
 
 
 @dataclass(frozen=True)
@@ -82,8 +81,10 @@ LAYOUTS = (
     ),
     Layout("MAGeCK sgRNA", "sgrna plow phigh ptwosided", {"ptwosided": "p", "sgrna": "id", "score": ""}),
     Layout("MAGeCK MLE", "gene sgrna beta"),
-    Layout("DEP", "name pval padj ratio", {"ratio": "log2"}),
-    Layout("Perseus", "logpvalue difference", {"difference": "log2"}),
+    Layout("DEP", "name pval padj ratio significant", {"ratio": "log2"}),
+    Layout("Perseus", "studentsttestdifference"),
+    Layout("Perseus", "welchsttestdifference"),
+    Layout("Perseus volcano plot", "logpvalue difference", {"difference": "log2"}),
     Layout("Affymetrix TAC", "id foldchange pval fdrpval", {"group": ""}),
     Layout("Partek", "column pvalue foldchange"),
     Layout("PLINK meta-analysis", "snp p pr q i", {"pr": "", "orr": "", "betar": "", "q": ""}),

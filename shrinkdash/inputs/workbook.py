@@ -12,7 +12,7 @@ import pyarrow as pa
 from python_calamine import CalamineWorkbook, SheetTypeEnum
 
 from shrinkdash.inputs.grid import Grid
-from shrinkdash.inputs.header import SAMPLE_ROWS, extent, locate_header
+from shrinkdash.inputs.header import SAMPLE_ROWS, aligned, extent, locate_header
 from shrinkdash.inputs.limits import MAX_SHEET_CELLS, check_size
 from shrinkdash.refusal import Refusal
 
@@ -38,7 +38,9 @@ class Workbook:
         at, start = locate_header(sample)
         body = list(zip(*sample[start:], *filled, strict=True)) or [()]
         columns = [pa.chunked_array([column], pa.large_string()) for column in body]
-        return Grid(columns, [] if at is None else sample[at], sample[: start if at is None else at])
+        return Grid(
+            columns, [] if at is None else aligned(sample[at], sample[start:]), sample[: start if at is None else at]
+        )
 
 
 @contextmanager

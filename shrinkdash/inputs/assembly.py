@@ -96,11 +96,8 @@ def _check_plan(plan: Plan) -> None:
         raise ask(cause, "statistic_column", columns.measurements())
     if reading.statistic is None:
         values = numbers(columns.table.cells[column], columns.table.decimal)
-        span = (
-            f", and its values run from {np.nanmin(values):.3g} to {np.nanmax(values):.3g}"
-            if columns.is_numeric(column)
-            else ""
-        )
+        values = values[~np.isnan(values)]
+        span = f", and its values run from {values.min():.3g} to {values.max():.3g}" if len(values) else ""
         cause = f"The scale of column {column!r} is not stated{span}. Say what it holds."
         raise ask(cause, "statistic", tuple(STATISTICS))
 

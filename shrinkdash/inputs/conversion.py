@@ -94,11 +94,11 @@ def _from_t(plan: Plan, ledger: Ledger, t: Floats, df: Floats | None) -> Floats:
 
 def _sources(plan: Plan, ledger: Ledger, effect: Effect | None) -> Iterator[Source]:
     for name in plan.columns.having(("t", "z", "score", "squared"), plan.contrast.qualifier):
-        size = np.abs(ledger.numbers(name.column))
-        if name.role != "squared":
-            yield f"column {name.column!r}", size
-        if name.role in ("score", "squared"):
-            yield f"the square root of column {name.column!r}", np.sqrt(size)
+        values = ledger.numbers(name.column)
+        if name.role in ("t", "z") or np.any(values < -1e-3):
+            yield f"column {name.column!r}", np.abs(values)
+        else:  # an F or a χ²
+            yield f"the square root of column {name.column!r}", np.sqrt(np.abs(values))
     if effect is not None and effect.se is not None:
         with np.errstate(all="ignore"):
             size = np.abs(effect.values / effect.se)

@@ -1,5 +1,6 @@
 """Delimited text to columns."""
 
+import codecs
 import csv
 import io
 import re
@@ -22,7 +23,6 @@ from shrinkdash.refusal import Refusal
 Opener = Callable[[], pa.NativeFile]
 NOT_A_TABLE = "This is a binary file, not a table. Save the results as CSV, TSV, Excel or Parquet."
 _SEPARATORS = "\t;,| "
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _BLOCK = 1 << 22
 _LONGEST_LINE = 1 << 22
 _LONGEST_PREAMBLE = 1 << 26
@@ -86,15 +86,13 @@ def _survey(opener: Opener) -> _Text:
 def _encoding(block: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    if b"\0" not in block[:4] and len(block) == _BLOCK:
+    wide = block[:64].count(0) > len(block[:64]) / 4 or block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    if not wide and len(block) == _BLOCK:
         block = block[block.find(b"\n") + 1 : block.rfind(b"\n")] or block  # a block may split a character
-    wide = b"\0" in block[:64] or block.startswith((b"\xff\xfe", b"\xfe\xff"))
-    allowed = [encoding for encoding in _ENCODINGS if wide or not encoding.startswith(("utf_16", "utf_32"))]
-    # Tables of ids and numbers look like noise to the detector, so no amount of noise rules an encoding out.
-    matches = from_bytes(block, cp_isolation=allowed, threshold=100, preemptive_behaviour=False)
-    return min(
-        (match for found in matches for match in found.could_be_from_charset), key=allowed.index, default="cp1252"
-    )
+    # Ids and numbers look like noise to the detector, so noise rules nothing out, and what is valid UTF-8 is UTF-8.
+    allowed = ["utf_16", "utf_16_le", "utf_16_be"] if wide else ["utf_8"]
+    match = from_bytes(block, cp_isolation=allowed, threshold=100, preemptive_behaviour=False).best()
+    return match.encoding if match else "cp1252"
 
 
 def _first_lines(text: _Text) -> list[str]:

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from shrinkdash.arrays import Mask
 from shrinkdash.inputs.header import SAMPLE_ROWS, Row, column_names, extent, unnamed
+from shrinkdash.inputs.limits import check_size
 from shrinkdash.inputs.numbers import as_mask, fractions
 from shrinkdash.inputs.table import Table
 from shrinkdash.refusal import Refusal
@@ -30,6 +31,7 @@ def to_table(grid: Grid, name: str) -> Table:
     """The table, with its digest left for the caller to fill in."""
     names = column_names(grid.header, grid.preamble[-1] if grid.preamble else (), len(grid.columns))
     keep = ~_no_data(grid)
+    check_size(rows=int(np.count_nonzero(keep)))
     if not keep.any():
         raise Refusal("The file has a header but no rows of data. Export the table again.")
     cells = {}

@@ -34,7 +34,7 @@ def key(text: str) -> str:
 
 def parse(column: str) -> Name:
     """Find the run of words that is a known name, and hear what the other words add."""
-    text = unicodedata.normalize("NFKC", re.sub(r"^[CNTM]: ", "", column[:500]))  # Perseus prefixes a column's type
+    text = unicodedata.normalize("NFKC", re.sub(r"(?i)^[CNTM]: ", "", column[:500]))  # Perseus prefixes a column's type
     spans = list(_WORD.finditer(text))[:_MOST_WORDS]
     words = [span.group().lower() for span in spans]
     # Beside "vs" stand the names of groups, whatever else those words may mean.

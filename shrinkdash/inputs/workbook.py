@@ -68,8 +68,8 @@ def _check_unpacked_size(content: bytes) -> None:
             with archive.open(member) as stream:
                 while block := stream.read(1 << 22):
                     if addresses := _CELL_ADDRESS.findall(block):
-                        rows = max(rows, int(addresses[-1][1]))
-                        columns = max(columns, *map(_column_number, {letters for letters, _ in addresses}))
+                        letters, digits = map(set, zip(*addresses, strict=True))
+                        rows, columns = max(rows, *map(int, digits)), max(columns, *map(_column_number, letters))
                         check_size(rows=rows, columns=columns, most_cells=MAX_SHEET_CELLS)
 
 

@@ -1,0 +1,78 @@
+"""Whatever comes in, out comes a sound study or a refusal. SHRINKDASH_FUZZ_CASES runs more cases."""
+
+import os
+import random
+
+import numpy as np
+import pytest
+
+from shrinkdash.inputs import Reading, guess, read_table, to_study
+from shrinkdash.inputs.reading import EFFECT_SCALES, STATISTICS
+from shrinkdash.refusal import Refusal
+from tests.inputs.test_formats import SAVED
+
+CASES = int(os.environ.get("SHRINKDASH_FUZZ_CASES", "120"))
+NAMES = ("gene", "ID", "p", "padj", "t", "z", "stat", "logFC", "FC", "OR", "SE", "df", "group", "contrast", "", "none")
+NAMES += ("-log10(p)", "p_A", "logFC_A", "p_B", "neg|p-value", "pos|p-value", "direction", "#x", "column 1")
+ODD = ("", " ", "NA", "0", "1", "-0", "Inf", "-inf", "1e-400", "1e999", "1e308", "5e-324", "<0.001", "<0", "ns", "up")
+ODD += ("down", '"', "\x00", "é", "#", "1,5", "a", "b", "Total", "1e-" + "9" * 400, "\n", "٣", "-2.5")
+
+
+def noise(rng):
+    return (
+        rng.randbytes(rng.randrange(40))
+        if rng.random() < 0.5
+        else "".join(rng.choices([*ODD, *",;\t\r"], k=9)).encode()
+    )
+
+
+def damaged(rng):
+    form = rng.choice(list(SAVED.values()))
+    content = bytearray(form.encode()[: rng.randrange(2000)] if isinstance(form, str) else form)
+    for _ in range(rng.randrange(1, 4)):
+        at = rng.randrange(len(content) + 1)
+        content[at : at + rng.randrange(4)] = noise(rng)[: rng.randrange(4)]
+    return bytes(content)
+
+
+def odd_table(rng):
+    names = rng.choices(NAMES, k=rng.randrange(1, 6))
+    oddness = rng.choice([0.02, 0.3, 1])
+    kinds = [rng.choice([rng.random, rng.random, rng.gauss, lambda: rng.choice("abc")]) for _ in names]
+    pool = rng.sample(ODD, 3)
+    rows = [
+        [rng.choice(pool) if rng.random() < oddness else str(kind()) for kind in kinds]
+        for _ in range(rng.choice([1, 3, 30]))
+    ]
+    return "\n".join(map(rng.choice(",\t;").join, [names, *rows])).encode()
+
+
+def odd_reading(rng, columns):
+    offers = {"statistic": list(STATISTICS), "effect_scale": list(EFFECT_SCALES), "df": [-1, 0.01, 5, np.inf, np.nan]}
+    offers |= {"total_tests": [-1, 0, 30, 1000], "contrast": ["a", "A"]}
+    offers |= {f"{role}_column": [*columns, "none"] for role in ("id", "statistic", "effect", "se", "sign")}
+    return Reading(**{name: rng.choice(values) for name, values in offers.items() if rng.random() < 0.15})
+
+
+@pytest.mark.parametrize("make", [noise, damaged, odd_table])
+def test_any_bytes_give_a_study_or_a_refusal(make):
+    for seed in range(CASES):
+        rng = random.Random(seed)
+        try:
+            table = read_table(make(rng), "any")
+        except Refusal as refusal:
+            assert refusal.cause.endswith(".")
+            continue
+        for reading in (Reading(), odd_reading(rng, table.cells)):
+            guessed = guess(table, reading).reading
+            try:
+                study = to_study(table, reading)
+            except Refusal as refusal:
+                assert refusal.cause.endswith(".")
+                continue
+            used = ~np.isnan(study.z)
+            assert 0 < used.sum() <= study.total_tests
+            assert np.all(np.abs(study.z[used]) <= 1e150)
+            assert all(study.notes[~used])
+            assert len(study.ids) == len(study.rows) == len(study.z)
+            np.testing.assert_array_equal(to_study(table, guessed).z, study.z)

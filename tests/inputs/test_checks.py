@@ -1,0 +1,102 @@
+"""Tables that must be stopped, and whole ones that must not be."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from shrinkdash.inputs import guess
+from shrinkdash.inputs.checks import check_filter, is_cut
+from tests.inputs.made_up import csv, refusal_of, results, study_of, table_of
+
+WHOLE = results(3000)
+TOP = WHOLE.nsmallest(250, "p")
+
+
+def limma(frame):
+    return csv(frame, ID="id", logFC="lfc", t="t", pvalue="p", padj="q")
+
+
+@pytest.mark.parametrize(
+    "cut", [TOP, TOP[:10], TOP[:4], WHOLE[WHOLE.p < 0.05], WHOLE[WHOLE.q < 0.1], WHOLE[WHOLE.p < 0.25]]
+)
+def test_a_cut_table_needs_its_total(cut):
+    refusal = refusal_of(limma(cut))
+    assert refusal.setting == "total_tests"
+    assert "--total-tests" in str(refusal)
+    assert study_of(limma(cut), total_tests=3000).total_tests == 3000
+
+
+def test_a_total_equal_to_the_tests_or_the_rows_says_that_the_table_is_whole():
+    content = limma(TOP.assign(p=[np.nan, *TOP.p[1:]]))
+    assert [study_of(content, total_tests=total).total_tests for total in (249, 250)] == [249, 249]
+
+
+def test_rows_marked_not_significant_count_towards_the_total():
+    content = csv(WHOLE.assign(p=WHOLE.p.astype(object).where(WHOLE.p < 0.05, "n.s.")), gene="id", p="p")
+    assert refusal_of(content).setting == "total_tests"
+    assert study_of(content, total_tests=3000).total_tests == 3000
+
+
+def test_a_total_that_cannot_be_right_is_refused():
+    assert "smaller than" in refusal_of(limma(TOP), total_tests=100).cause
+    assert "not cut" in refusal_of(limma(WHOLE), total_tests=9000).cause
+
+
+@pytest.mark.parametrize(
+    ("kept", "cause"),
+    [
+        (WHOLE.lfc.abs() > 1, "hole"),
+        (WHOLE.lfc.abs() > 0.37, "hole"),
+        ((WHOLE.lfc.abs() > np.log2(1.5)) & (WHOLE.p < 0.05), "hole"),
+        (WHOLE.lfc > 0, "direction"),
+        ((WHOLE.lfc < 0) & (WHOLE.p < 0.01), "direction"),
+    ],
+)
+@pytest.mark.parametrize("total", [None, 3000])
+def test_a_filtered_table_stays_refused(kept, cause, total):
+    refusal = refusal_of(limma(WHOLE[kept]), total_tests=total)
+    assert cause in refusal.cause
+    assert "cannot mend" in refusal.cause
+    assert "--total-tests" in str(refusal)
+
+
+@pytest.mark.parametrize("n", [1, 5, 20, 72, 1000])
+@pytest.mark.parametrize(("centre", "spread"), [(0, 1), (0, 3), (2, 1), (1, 0.02), (0, 0.3)])
+def test_whole_tables_raise_no_alarm(n, centre, spread):
+    rng = np.random.default_rng(n)
+    for _ in range(200):
+        z = rng.choice([-1, 1], n) * rng.normal(centre, spread, n)
+        assert not is_cut(np.abs(z), n)
+        check_filter(np.abs(z), z * rng.lognormal(-1, 0.4, n), "logFC")
+
+
+@pytest.mark.parametrize("top", [30, 250, 1000])
+@pytest.mark.parametrize("spread_of_errors", [0, 0.2, 0.5])
+def test_a_cut_on_p_alone_is_not_taken_for_a_filter(top, spread_of_errors):
+    rng = np.random.default_rng(top)
+    for _ in range(20):
+        z = rng.normal(size=5000) * rng.choice([1, 3], 5000, p=[0.9, 0.1])
+        z = z[np.argsort(-np.abs(z))[:top]]
+        assert is_cut(np.abs(z), 0)
+        check_filter(np.abs(z), z * rng.lognormal(-1, spread_of_errors, top), "logFC")
+
+
+def matrix(values, names=("P_1", "P_2", "T_1", "T_2")):
+    return pd.DataFrame(values, columns=names, index=WHOLE.id[: len(values)]).to_csv()
+
+
+def test_counts_are_sent_to_deseq2_or_edger():
+    content = matrix(np.random.default_rng(0).poisson(40, (50, 4)))
+    assert guess(table_of(content)).is_matrix
+    assert "DESeq2 or edgeR" in refusal_of(content).cause
+
+
+@pytest.mark.parametrize("names", [("P_1", "P_2", "T_1", "T_2"), ("Diff_1", "Diff_2", "Z_1", "adj_1"), (1, 2, 3, 4)])
+def test_expression_values_need_groups(names):
+    refusal = refusal_of(matrix(np.random.default_rng(0).normal(8, 1, (50, 4)), names))
+    assert refusal.setting == "groups"
+    assert "--samples" in str(refusal)
+
+
+def test_a_table_with_no_statistic_names_its_columns():
+    assert "'gene', 'logFC'" in refusal_of(csv(WHOLE, gene="id", logFC="lfc")).cause

@@ -85,59 +85,62 @@ class Pieces:
         series = np.abs(values.reshape(-1, _NODES) @ _TO_SERIES)
         return series @ _quadratics(self.size)[1] > tolerance + _ROUNDING * series[:, 0]
 
-    def split(self, which: Mask | slice = slice(None)) -> "Pieces":
+    def split(self, index: Ints) -> "Pieces":
         size = self.size // _SPLIT
-        parts = (self.index[which, None] * _SPLIT + np.arange(_SPLIT)).ravel()
+        parts = (index[:, None] * _SPLIT + np.arange(_SPLIT)).ravel()
         return Pieces(self.moments, size, parts[self.moments[0].reshape(-1, size)[parts].any(axis=1)])
 
 
-class Cells:
-    def __init__(self, z: Floats, largest: float) -> None:
-        self._z = z
-        last_cell = int(_locate(np.array([largest]))[0][0])
-        moments = np.zeros((3, (last_cell // _WIDEST + 1) * _WIDEST))
-        for _, cell, offset in self._chunks():
-            np.add.at(moments[0], cell, 1.0)
-            np.add.at(moments[1], cell, offset)
-            offset *= offset
-            np.add.at(moments[2], cell, offset)
-        self.pieces = Pieces(moments, _WIDEST, np.flatnonzero(moments[0].reshape(-1, _WIDEST).any(axis=1)))
+def _chunks(z: Floats) -> Iterator[tuple[slice, Ints, Floats]]:
+    for start in range(0, len(z), _CHUNK):
+        span = slice(start, start + _CHUNK)
+        yield span, *_locate(z[span])
 
-    def _chunks(self) -> Iterator[tuple[slice, Ints, Floats]]:
-        for start in range(0, len(self._z), _CHUNK):
-            span = slice(start, start + _CHUNK)
-            yield span, *_locate(self._z[span])
 
-    def look_up(self, function: Callable[[Floats], Floats], tolerance: float) -> Floats:
-        """`function(|z|)` for every gene. Genes beside a leap in the function get its exact value."""
-        table, has_gaps = self._tabulate(function, tolerance)
-        constant, linear, quadratic = table
-        result = np.empty(len(self._z))
-        for span, cell, offset in self._chunks():
+def bin_genes(z: Floats, largest: float) -> Pieces:
+    """The one pass over the data that a fit needs."""
+    last_cell = int(_locate(np.array([largest]))[0][0])
+    moments = np.zeros((3, (last_cell // _WIDEST + 1) * _WIDEST))
+    for _, cell, offset in _chunks(z):
+        np.add.at(moments[0], cell, 1.0)
+        np.add.at(moments[1], cell, offset)
+        offset *= offset
+        np.add.at(moments[2], cell, offset)
+    return Pieces(moments, _WIDEST, np.flatnonzero(moments[0].reshape(-1, _WIDEST).any(axis=1)))
+
+
+class Curve:
+    """A function of |z|, tabulated where the genes are. Genes beside a leap in it get its exact value."""
+
+    def __init__(self, function: Callable[[Floats], Floats], pieces: Pieces, tolerance: float) -> None:
+        self._function = function
+        self._table = np.empty_like(pieces.moments)
+        while True:
+            values = function(pieces.nodes).reshape(-1, _NODES)
+            by_piece = self._table.reshape(3, -1, pieces.size)
+            by_piece[:, pieces.index] = values @ _quadratics(pieces.size)[0]
+            rough = pieces.index[pieces.rough(values, tolerance)]
+            # Splitting pays only where the genes outnumber the nodes that it would add.
+            genes = pieces.moments[0].reshape(-1, pieces.size)[rough].sum(axis=1)
+            crowded = (genes > _SPLIT * _NODES) & pieces.can_split
+            by_piece[0, rough[~crowded]] = np.nan
+            if not crowded.any():
+                break
+            pieces = pieces.split(rough[crowded])
+        self._has_gaps = len(rough) > 0 or pieces.size < _WIDEST
+
+    def __call__(self, z: Floats) -> Floats:
+        """The values for some or all of the genes that were binned."""
+        constant, linear, quadratic = self._table
+        result = np.empty(len(z))
+        for span, cell, offset in _chunks(z):
             part = quadratic.take(cell, out=result[span], mode="clip")  # "clip" spares a buffered copy
             part *= offset
             part += linear.take(cell, mode="clip")
             part *= offset
             part += constant.take(cell, mode="clip")
-        if has_gaps:
-            missing = np.flatnonzero(np.isnan(result))
-            distinct, position = np.unique(np.abs(self._z[missing]), return_inverse=True)
+        if self._has_gaps and len(missing := np.flatnonzero(np.isnan(result))):
+            distinct, position = np.unique(np.abs(z[missing]), return_inverse=True)
             batches = np.split(distinct, range(_EXACT_BATCH, len(distinct), _EXACT_BATCH))
-            result[missing] = np.concatenate([function(batch) for batch in batches])[position]
+            result[missing] = np.concatenate([self._function(batch) for batch in batches])[position]
         return result
-
-    def _tabulate(self, function: Callable[[Floats], Floats], tolerance: float) -> tuple[Floats, bool]:
-        pieces = self.pieces
-        table = np.empty_like(pieces.moments)
-        while True:
-            values = function(pieces.nodes).reshape(-1, _NODES)
-            by_piece = table.reshape(3, -1, pieces.size)
-            by_piece[:, pieces.index] = values @ _quadratics(pieces.size)[0]
-            rough = pieces.rough(values, tolerance)
-            if not rough.any():
-                return table, False
-            genes = pieces.moments[0].reshape(-1, pieces.size)[pieces.index[rough]].sum()
-            if not pieces.can_split or genes <= rough.sum() * _SPLIT * _NODES:
-                by_piece[0, pieces.index[rough]] = np.nan
-                return table, True
-            pieces = pieces.split(rough)

@@ -1,18 +1,20 @@
 """`fit`, the engine's one entry point, and its result."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shrinkdash.arrays import Floats
-from shrinkdash.model.cells import Cells
+from shrinkdash.arrays import Floats, Ints
+from shrinkdash.model.cells import Curve, Pieces, bin_genes
 from shrinkdash.model.likelihood import TINY, Likelihood
 from shrinkdash.model.posterior import Posterior
 from shrinkdash.model.prior import Learned, Prior
 from shrinkdash.model.priors import StudentT
 from shrinkdash.model.sampler import Draws, draw_batches
+from shrinkdash.model.tau import TauPosterior
 from shrinkdash.refusal import Refusal
 
 LARGEST_Z = 1e150  # its square must be a float
@@ -41,19 +43,20 @@ def fit(z: ArrayLike, prior: Prior | None = None, *, total_tests: int | None = N
         raise ValueError("z includes 0, so it cannot be the largest of more tests; leave out total_tests.")
 
     prior = prior or StudentT()
-    cells = Cells(values, largest)
-    pieces = cells.pieces
+    pieces = bin_genes(values, largest)
     while True:
         learned = prior.learn(Likelihood(pieces.nodes, pieces.counts(), largest, total, unlisted, smallest))
         at_nodes = learned.posterior(pieces.nodes)
         if not (pieces.can_split and pieces.rough(at_nodes.log_marginal, _TOLERANCE).any()):
-            return Fit(values, prior, learned, cells, at_nodes)
-        pieces = pieces.split()
+            return Fit(values, prior, learned, pieces, at_nodes)
+        pieces = pieces.split(pieces.index)
 
 
 def _checked(z: ArrayLike) -> tuple[Floats, float]:
+    # Summaries are computed later, so z is copied unless it cannot change.
+    frozen = isinstance(z, np.ndarray) and z.flags.owndata and not z.flags.writeable
     try:
-        values = np.array(z, dtype=np.float64, ndmin=1)
+        values = np.array(z, dtype=np.float64, ndmin=1, copy=None if frozen else True)
     except (TypeError, ValueError) as error:
         raise ValueError(f"z must hold numbers: {error}") from error
     if values.ndim != 1:
@@ -70,16 +73,31 @@ def _checked(z: ArrayLike) -> tuple[Floats, float]:
     return values, largest
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Fit:
     """Arrays are in the order of z, and each is computed when first asked for."""
 
-    def __init__(self, z: Floats, prior: Prior, learned: Learned, cells: Cells, at_nodes: Posterior) -> None:
-        self.z, self.prior = z, prior
-        self.log_evidence, self.tau = learned.log_evidence, learned.tau
-        self._learned, self._cells, self._at_nodes = learned, cells, at_nodes
+    z: Floats
+    prior: Prior
+    _learned: Learned
+    _pieces: Pieces
+    _at_nodes: Posterior
+    _curves: dict[Hashable, Curve] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return f"Fit(n={len(self.z)}, prior={self.prior}, log_evidence={self.log_evidence:.4f})"
+
+    @property
+    def log_evidence(self) -> float:
+        return self._learned.log_evidence
+
+    @property
+    def tau(self) -> TauPosterior | None:
+        return self._learned.tau
+
+    def subset(self, genes: Ints | slice) -> "Fit":
+        """The same fit, with arrays for these genes only."""
+        return replace(self, z=self.z[genes])
 
     def at(self, z: ArrayLike) -> Posterior:
         """The posterior at any z, with τ or the weights learned from the data. Meant for curves and a few genes."""
@@ -87,15 +105,24 @@ class Fit:
 
     def per_gene(self, summary: Summary, tolerance: float = _TOLERANCE) -> Floats:
         """Any summary of the posterior at |z|, for every gene, in time linear in their number."""
+        return self._curve(summary, tolerance)(self.z)
 
-        def curve(sizes: Floats) -> Floats:
-            return summary(self._at_nodes if sizes is self._at_nodes.z else self._learned.posterior(sizes))
+    def _curve(self, summary: Summary, tolerance: float) -> Curve:
+        learned, at_nodes = self._learned, self._at_nodes
 
-        return self._cells.look_up(curve, tolerance)
+        def function(sizes: Floats) -> Floats:
+            return summary(at_nodes if sizes is at_nodes.z else learned.posterior(sizes))
+
+        return Curve(function, self._pieces, tolerance)
+
+    def _look_up(self, name: Hashable, summary: Summary, tolerance: float) -> Floats:
+        if name not in self._curves:
+            self._curves[name] = self._curve(summary, tolerance)
+        return self._curves[name](self.z)
 
     @cached_property
     def coefficient(self) -> Floats:
-        coefficient = self.per_gene(lambda posterior: posterior.coefficient)
+        coefficient = self._look_up("coefficient", lambda posterior: posterior.coefficient, _TOLERANCE)
         return np.clip(coefficient, 0, 1, out=coefficient)
 
     @cached_property
@@ -104,27 +131,28 @@ class Fit:
 
     @cached_property
     def sd(self) -> Floats:
-        sd = self.per_gene(lambda posterior: posterior.sd, _SD_TOLERANCE)
+        sd = self._look_up("sd", lambda posterior: posterior.sd, _SD_TOLERANCE)
         return np.abs(sd, out=sd)
 
     @cached_property
     def wrong_sign(self) -> Floats:
         """P(θ lacks the sign of z); for a prior with a point mass, the local false sign rate."""
-        return self._probability(lambda posterior: posterior.wrong_sign)
+        return self._probability("wrong_sign")
 
     @cached_property
     def local_fdr(self) -> Floats | None:
         """P(θ = 0), for a prior with a point mass."""
-        return self._probability(lambda posterior: posterior.at_zero) if self._learned.point_mass else None
+        return self._probability("at_zero") if self._learned.point_mass else None
 
     @property
     def null_share(self) -> float | None:
         """The fitted share of genes with θ = 0, for a prior with a point mass."""
         return float(np.exp(self._learned.grid.log_weights[0, 0])) if self._learned.point_mass else None
 
-    def _probability(self, summary: Summary) -> Floats:
+    def _probability(self, name: str) -> Floats:
         # In logs, so that a tiny probability keeps its digits.
-        probability = np.exp(self.per_gene(lambda posterior: np.log(summary(posterior) + TINY), 5 * _TOLERANCE))
+        logs = self._look_up(name, lambda posterior: np.log(getattr(posterior, name) + TINY), 5 * _TOLERANCE)
+        probability = np.exp(logs, out=logs)
         probability[probability < 2 * TINY] = 0
         return np.minimum(probability, 1, out=probability)
 
@@ -133,8 +161,8 @@ class Fit:
         if not 0 < level < 1:
             raise ValueError(f"level must be between 0 and 1; got {level}.")
         tail = (1 - level) / 2
-        near = self.per_gene(lambda posterior: posterior.quantile(tail), _BOUND_TOLERANCE)
-        far = self.per_gene(lambda posterior: posterior.quantile(1 - tail), _BOUND_TOLERANCE)
+        near = self._look_up(("near", level), lambda posterior: posterior.quantile(tail), _BOUND_TOLERANCE)
+        far = self._look_up(("far", level), lambda posterior: posterior.quantile(1 - tail), _BOUND_TOLERANCE)
         # A bound can be tinier than the tolerance, so its side of zero comes from the chance of the wrong sign.
         excludes_zero = np.abs(self.z) > self.cut_off(lambda posterior: posterior.wrong_sign < tail)
         near[(near > 0) & ~excludes_zero] = 0

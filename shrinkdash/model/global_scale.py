@@ -59,6 +59,16 @@ class GlobalScalePrior(ABC):
     @abstractmethod
     def log_tau_for(self, signals: float, n: int) -> float: ...
 
+    @property
+    def treatment(self) -> str:
+        if self.signals is not None:
+            return f"τ set for {self.signals:g} expected signals"
+        if self.tau is None or isinstance(self.tau, str):
+            return {"truncated": "a truncated adaptive τ", "empirical-bayes": "τ by empirical Bayes"}.get(
+                self.tau or "", "an adaptive τ"
+            )
+        return f"τ fixed at {self.tau:g}"
+
     def fixed_log_tau(self, n: int) -> float | None:
         if self.signals is not None:
             if not 0 < self.signals < n:

@@ -53,5 +53,10 @@ class Prior(Protocol):
     label: ClassVar[str]
     about: ClassVar[str]  # one line for a biologist
     colour: ClassVar[str]  # from the Okabe–Ito set
+    reference: ClassVar[str]
+
+    @property
+    def description(self) -> str:
+        """Completes "Under …" in a methods paragraph."""
 
     def learn(self, likelihood: Likelihood) -> Learned: ...

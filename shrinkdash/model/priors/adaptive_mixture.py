@@ -20,6 +20,8 @@ class AdaptiveMixture:
     label: ClassVar[str] = "Adaptive mixture"
     about: ClassVar[str] = "Learns the sizes of the effects, as ashr does. Suits many or weak signals."
     colour: ClassVar[str] = "#009E73"
+    reference: ClassVar[str] = "Stephens M (2017). False discovery rates: a new deal. Biostatistics 18(2), 275–294."
+    description: ClassVar[str] = "a fitted mixture of a point mass and zero-mean normals (Stephens 2017)"
 
     def learn(self, likelihood: Likelihood) -> Learned:
         log_variances = _log_variances(likelihood.largest)

@@ -15,6 +15,14 @@ class Horseshoe(GlobalScalePrior):
     label: ClassVar[str] = "Horseshoe"
     about: ClassVar[str] = "A broader list. Shrinks less, and lets more borderline genes through."
     colour: ClassVar[str] = "#0072B2"
+    reference: ClassVar[str] = (
+        "Carvalho CM, Polson NG, Scott JG (2010). The horseshoe estimator for sparse signals. "
+        "Biometrika 97(2), 465–480."
+    )
+
+    @property
+    def description(self) -> str:
+        return f"a horseshoe prior with {self.treatment} (Carvalho, Polson and Scott 2010)"
 
     @property
     def tail_order(self) -> float:

@@ -19,6 +19,9 @@ class StudentT(GlobalScalePrior):
     label: ClassVar[str] = "Student t"
     about: ClassVar[str] = "A strict shortlist. Estimates best when signals are few and strong."
     colour: ClassVar[str] = "#D55E00"
+    reference: ClassVar[str] = (
+        "Song Q (2020). Bayesian shrinkage towards sharp minimaxity. Electronic Journal of Statistics 14(2)."
+    )
 
     alpha: float = 1.1
     c: float | None = field(default=None, kw_only=True)  # None is the paper's (α + 0.05)/(α − 1)
@@ -33,6 +36,10 @@ class StudentT(GlobalScalePrior):
             raise Refusal(
                 f"With alpha = {self.alpha:g}, c must be from {least:.4g} to {most:.4g}; got {self.c:g}.", setting="c"
             )
+
+    @property
+    def description(self) -> str:
+        return f"a Student-t prior with α = {self.alpha:g}, c = {self.power:.4g} and {self.treatment} (Song 2020)"
 
     @property
     def power(self) -> float:

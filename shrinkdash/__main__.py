@@ -1,0 +1,5 @@
+import sys
+
+from shrinkdash.cli import main
+
+sys.exit(main())

@@ -1,0 +1,52 @@
+"""A few rows of the results in a biologist's words, for a page or the report."""
+
+import numpy as np
+import pandas as pd
+
+from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis.results import computed_columns
+from shrinkdash.arrays import Ints
+
+SCIENTIFIC_COLUMNS = ("p", "FDR")
+
+
+def display_table(analysis: Analysis, rows: Ints) -> pd.DataFrame:
+    study, ranking = analysis.study, analysis.ranking
+    columns = {name: np.asarray(values) for name, values in computed_columns(analysis, rows).items()}
+    shown = {"Rank": pd.array(columns["z_rank"], "Int64"), "Gene": ranking.names(rows)}
+    shown |= {gene_list.label: columns[f"{key}_selected"] for key, gene_list in analysis.lists.items()}
+    shown |= {"p": columns["p_from_z"], "FDR": columns["bh_q"]}
+    if study.signed:
+        shown["Direction"] = columns["direction"]
+    z = "z" if study.signed else "|z|"
+    if study.effect:
+        shown[f"Raw {study.effect.label}"] = columns["raw_effect"]
+        shown |= {f"Shrunken, {one.label}": columns[f"{key}_effect"] for key, one in analysis.lists.items()}
+    shown[z] = columns["z"]
+    if not study.effect:
+        shown |= {f"Shrunken {z}, {one.label}": columns[f"{key}_mean"] for key, one in analysis.lists.items()}
+    shown["Tier"] = columns["tier"]
+    if study.symbols is not None:
+        shown["Id"] = columns["id"]
+    if (columns["note"] != "").any():
+        shown["Note"] = columns["note"]
+    return pd.DataFrame(shown)
+
+
+def estimate_lines(analysis: Analysis, row: int, key: str) -> list[str]:
+    """One gene's shrunken estimates under one prior."""
+    values = {name: np.asarray(column)[0] for name, column in computed_columns(analysis, np.array([row])).items()}
+    level = f"{100 * analysis.rule.interval:g}%"
+
+    def estimate(what: str, middle: str, prefix: str) -> str:
+        mean, lower, upper = (
+            round(values[f"{key}_{name}"], 2) + 0.0 for name in (middle, f"{prefix}lower", f"{prefix}upper")
+        )
+        return f"Shrunken {what}: {mean:.2f}" + ("" if np.isnan(lower) else f" ({level}: {lower:.2f} to {upper:.2f})")
+
+    lines = [estimate("z", "mean", ""), f"Shrinkage coefficient: {values[f'{key}_coefficient']:.3f}"]
+    if analysis.study.effect and not np.isnan(values[f"{key}_effect"]):
+        lines.insert(0, estimate(analysis.study.effect.label, "effect", "effect_"))
+    if f"{key}_lfsr" in values:
+        lines.append(f"Local false sign rate: {values[f'{key}_lfsr']:.2g}; local FDR: {values[f'{key}_lfdr']:.2g}")
+    return lines

@@ -1,0 +1,96 @@
+"""A study's tests from the largest |z| down. Every list is a head of this order, so none needs another pass."""
+
+from bisect import bisect_left
+from functools import cached_property, lru_cache, partial
+
+import numpy as np
+import pandas as pd
+from scipy.special import log_ndtr
+
+from shrinkdash.arrays import Floats, Ints, Mask
+from shrinkdash.inputs.numbers import blanks
+from shrinkdash.inputs.study import Study
+from shrinkdash.inputs.tails import p_from_z
+from shrinkdash.model.fitting import fit
+from shrinkdash.model.null import Null, estimate_null
+from shrinkdash.refusal import Refusal
+
+_FITS_KEPT = 8
+
+
+def log10_p(z: Floats | float) -> Floats:
+    return np.minimum(log_ndtr(-np.abs(z)) + np.log(2), 0) / np.log(10)
+
+
+def blank_symbols(symbols: pd.Series) -> Mask:
+    return blanks(symbols) | (symbols == "---").to_numpy()  # Affymetrix's word for no gene
+
+
+class Ranking:
+    """A "row" counts in the input's order, and a "place" in this one. Unused rows have no place."""
+
+    def __init__(self, study: Study, null: str = "theoretical") -> None:
+        self.study = study
+        self.used = int(np.isfinite(study.z).sum())
+        self.is_partial = study.total_tests > self.used
+        self.null: Null | None = None
+        if null == "empirical":
+            if isinstance(self.bulk, Refusal):
+                raise Refusal(self.bulk.cause, setting="null", flags="Leave out --null.")
+            self.null = self.bulk
+        self.z_by_row = (study.z - self.null.centre) / self.null.width if self.null else study.z
+        self.rows: Ints = np.argsort(-np.abs(self.z_by_row), kind="stable")[: self.used]
+        self.z: Floats = self.z_by_row[self.rows]
+        self.z.flags.writeable = False
+        self.fit = lru_cache(_FITS_KEPT)(partial(fit, self.z, total_tests=study.total_tests))
+
+    @cached_property
+    def bulk(self) -> Null | Refusal:
+        """The centre and width of the bulk of z, or why they cannot be had."""
+        if self.is_partial:
+            return Refusal("A partial table has no bulk from which to estimate the null.")
+        try:
+            return estimate_null(self.study.z[np.isfinite(self.study.z)], self.study.signed)
+        except Refusal as refusal:
+            return Refusal(refusal.cause)  # without its traceback, which would keep large arrays alive
+
+    @cached_property
+    def places(self) -> Ints:
+        """Each row's place, or −1."""
+        places = np.full(len(self.study.z), -1)
+        places[self.rows] = np.arange(self.used)
+        return places
+
+    @cached_property
+    def q(self) -> Floats:
+        """Benjamini–Hochberg q-values by place, over all the tests that were run."""
+        scaled = p_from_z(self.z)
+        scaled *= self.study.total_tests
+        scaled /= np.arange(1, self.used + 1)
+        return np.ascontiguousarray(np.minimum(np.minimum.accumulate(scaled[::-1]), 1)[::-1])
+
+    def count_above(self, cut_off: float) -> int:
+        return bisect_left(self.z, -cut_off, key=lambda z: -abs(z))
+
+    def count_at_fdr(self, rate: float) -> int:
+        return int(self.q.searchsorted(rate, side="right"))
+
+    @cached_property
+    def gene_codes(self) -> Ints | None:
+        """A number for each row's symbol, −1 where it has none, when several rows can stand for one gene."""
+        if self.study.symbols is None:
+            return None
+        return self.study.symbols.mask(blank_symbols(self.study.symbols)).factorize()[0]
+
+    def count_genes(self, places: Ints) -> int | None:
+        if self.gene_codes is None:
+            return None
+        return int(np.count_nonzero(np.bincount(self.gene_codes[self.rows[places]] + 1)[1:]))
+
+    def names(self, rows: Ints) -> list[str]:
+        """Each row's symbol, or its id where it has none."""
+        ids = self.study.ids.take(rows)
+        if self.study.symbols is None:
+            return ids.tolist()
+        symbols = self.study.symbols.take(rows)
+        return np.where(blank_symbols(symbols), ids, symbols).tolist()

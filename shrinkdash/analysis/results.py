@@ -1,0 +1,93 @@
+"""The results table, for any of the input's rows."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.arrays import Floats, Ints
+from shrinkdash.inputs.tails import p_from_z
+
+Columns = dict[str, np.ndarray | pa.Array | pa.ChunkedArray]
+
+_LEAST_Z_FOR_SCALE = 0.1  # nearer zero, effect/z is mostly the rounding of p
+
+
+def computed_columns(analysis: Analysis, rows: Ints) -> Columns:
+    """Our own columns. Numbers are NaN in an unused row."""
+    study, ranking = analysis.study, analysis.ranking
+    places = ranking.places[rows]
+    blank = np.where(places < 0, np.nan, 0.0)
+    effect = study.effect.values[rows] if study.effect else None
+    scale = _effect_per_z(analysis, rows)
+
+    first: Columns = {"id": pa.array(study.ids.take(rows)), "z": ranking.z_by_row[rows]}
+    later: Columns = {}
+    for key, whole_fit in analysis.fits.items():
+        fit = whole_fit.subset(places)
+        lower, upper = fit.interval(analysis.rule.interval)
+        main = {"mean": fit.mean, "coefficient": fit.coefficient, "lower": lower, "upper": upper}
+        more = {"sd": fit.sd}
+        more |= {"wrong_sign": fit.wrong_sign} if fit.local_fdr is None else {"lfsr": fit.wrong_sign}
+        if fit.local_fdr is not None:
+            more["lfdr"] = fit.local_fdr
+        if effect is not None:
+            finite = np.where(np.isfinite(effect), effect, np.nan)
+            more |= {"effect": fit.coefficient * finite, "effect_lower": lower * scale, "effect_upper": upper * scale}
+        first |= {f"{key}_{name}": values + blank for name, values in main.items()}
+        first[f"{key}_selected"] = analysis.lists[key].holds(places)
+        later |= {f"{key}_{name}": values + blank for name, values in more.items()}
+
+    shared: Columns = {"z_rank": pa.array(places + 1, mask=places < 0)}
+    if study.signed:
+        z = study.z[rows]
+        shared["direction"] = _words(["up", "down"], np.select([z > 0, z < 0], [0, 1], 2))
+    shared["tier"] = _words([tier.name for tier in analysis.tiers], analysis.tier_of(places))
+    shared |= {"p_from_z": p_from_z(ranking.z_by_row[rows]), "bh_q": ranking.q[places] + blank}
+    shared["bh_selected"] = analysis.yardstick.holds(places)
+    if ranking.null:
+        shared["z_before_null"] = study.z[rows]
+    if effect is not None:
+        shared["raw_effect"] = effect
+    if study.expression:
+        shared |= {name: values[rows] for name, values in study.expression.statistics.items()}
+    return first | shared | later | {"note": _words(list(study.notes.categories), study.notes.codes[rows])}
+
+
+def _words(words: list[str], codes: np.ndarray) -> pa.Array:
+    """The word for each code; a code past the end gives nothing."""
+    return pa.array([*words, ""], pa.string()).take(codes)
+
+
+def _effect_per_z(analysis: Analysis, rows: Ints) -> Floats:
+    """The standard error that z implies. Unlike the file's, it also fits a t statistic with few degrees of freedom."""
+    study = analysis.study
+    if study.effect is None:
+        return np.empty(0)
+    z = study.z[rows]
+    scale = np.full(len(rows), np.nan) if study.effect.se is None else study.effect.se[rows]
+    implied = (np.abs(z) >= _LEAST_Z_FOR_SCALE) & ~study.at_least[rows]
+    np.divide(study.effect.values[rows], z, out=scale, where=implied)
+    width = analysis.ranking.null.width if analysis.ranking.null else 1.0
+    return np.where((scale > 0) & np.isfinite(scale), scale * width, np.nan)
+
+
+def results(analysis: Analysis, rows: Ints) -> pa.Table:
+    """Our columns, then the user's as text. An empty cell is null."""
+    columns = {
+        name: pa.array(values, from_pandas=True) if isinstance(values, np.ndarray) else values
+        for name, values in computed_columns(analysis, rows).items()
+    }
+    own = analysis.study.rows
+    consecutive = len(rows) > 0 and bool((np.diff(rows) == 1).all())
+    for name, cells in (own.iloc[rows[0] : rows[-1] + 1] if consecutive else own.take(rows)).items():
+        unique = str(name)
+        while unique in columns or (unique != name and unique in own):
+            unique += "_input"
+        columns[unique] = pa.array(cells)
+    return pa.table(columns)
+
+
+def results_frame(analysis: Analysis) -> pd.DataFrame:
+    """The whole table, with a row for each input row."""
+    return results(analysis, np.arange(len(analysis.study.z))).to_pandas()

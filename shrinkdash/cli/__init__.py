@@ -1,0 +1,46 @@
+"""The `shrinkdash` command. Each subcommand is imported only when it runs, to keep start-up short."""
+
+import importlib
+import signal
+import sys
+from collections.abc import Sequence
+
+from shrinkdash import __version__
+from shrinkdash.refusal import Refusal
+from shrinkdash.text import printable
+
+_SUBCOMMANDS = ("fit", "simulate")
+_USAGE = """\
+usage: shrinkdash [STREAMLIT FLAGS]          open the dashboard, e.g. with --server.port 8600
+       shrinkdash fit FILE --out results.csv  fit a table and write the results
+       shrinkdash simulate                    run the paper's simulation studies
+
+Add --help after fit or simulate for their flags."""
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    first = words[0] if words else "--"
+    if first in ("-h", "--help", "--version"):
+        print(f"shrinkdash {__version__}" if first == "--version" else _USAGE)
+        return 0
+    if first.startswith("--"):
+        return importlib.import_module("shrinkdash.cli.dashboard").run(words)
+    if first not in _SUBCOMMANDS:
+        print(f"shrinkdash has no command {printable(first)!r}.\n{_USAGE}", file=sys.stderr)
+        return 2
+
+    # As an exception, a request to stop lets unfinished files be removed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        return importlib.import_module(f"shrinkdash.cli.{first}").run(words[1:])
+    except Refusal as refusal:
+        problem, status = str(refusal), 2
+    except OSError as error:
+        problem, status = f"{error.strerror or error}" + (f": {error.filename}" if error.filename else ""), 2
+    except MemoryError:
+        problem, status = "This machine has too little free memory for that.", 2
+    except KeyboardInterrupt:
+        problem, status = "Stopped. No unfinished file was left.", 130
+    print(f"shrinkdash: {printable(problem)}", file=sys.stderr)
+    return status

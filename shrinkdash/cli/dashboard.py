@@ -1,0 +1,9 @@
+"""`shrinkdash`: start the dashboard."""
+
+from shrinkdash.app_files import APP_ROOT
+from shrinkdash.ui.server import serve
+
+
+def run(streamlit_flags: list[str]) -> int:
+    serve(APP_ROOT / "app.py", streamlit_flags)
+    return 0

@@ -1,0 +1,45 @@
+"""Writing files so that a failure or an interruption leaves everything as it was."""
+
+import secrets
+import shutil
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import BinaryIO
+
+from shrinkdash.refusal import Refusal
+
+Writer = Callable[[BinaryIO], object]
+
+
+def check_targets(targets: Iterable[Path], inputs: Iterable[Path] = ()) -> None:
+    kept, seen = [path for path in inputs if path.exists()], set()
+    for target in targets:
+        if target.exists() and any(target.samefile(path) for path in kept):
+            raise Refusal(f"Writing {target} would overwrite the input. Give the output another name.")
+        if target.exists() and not target.is_file():
+            raise Refusal(f"{target} is a folder or a device. Give the output a file's name.")
+        if target.resolve() in seen:
+            raise Refusal(f"Two outputs are both named {target}. Give each its own name.")
+        seen.add(target.resolve())
+
+
+def write_all(writers: Mapping[Path, Writer]) -> None:
+    """Every file is finished under a hidden name before any takes its real one."""
+    drafts: dict[Path, Path] = {}
+    try:
+        for path, write in writers.items():
+            target = path.resolve()
+            try:
+                target.parent.mkdir(parents=True, exist_ok=True)
+                drafts[target] = target.with_name(f".shrinkdash-{secrets.token_hex(6)}.part")
+                with drafts[target].open("xb") as sink:
+                    if target.exists():
+                        shutil.copymode(target, drafts[target])
+                    write(sink)
+            except OSError as error:
+                raise Refusal(f"Could not write {path}: {error.strerror or error}.") from error
+        for target, draft in drafts.items():
+            draft.replace(target)
+    finally:
+        for draft in drafts.values():
+            draft.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""An analysis as files: tables, gene lists, figures and the report."""

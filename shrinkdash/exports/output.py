@@ -1,0 +1,49 @@
+"""What goes into the files, and the command that makes them again."""
+
+import shlex
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis.search import look_up
+from shrinkdash.arrays import Ints
+from shrinkdash.options import option, to_flags
+from shrinkdash.refusal import Refusal
+
+ROWS = {"selected": "Selected genes", "all": "All rows", "chosen": "Genes you ticked"}
+
+
+@dataclass(frozen=True)
+class Output:
+    rows: str = option("all", "the table's rows: all, those any prior selects, or each --gene", choices=tuple(ROWS))
+    gene: tuple[str, ...] = option((), "an id or symbol to label and draw; repeat it", action="append", metavar="NAME")
+    label_top: int = option(10, "how many of the top genes to label", type=int, metavar="K")
+
+    def chosen_rows(self, analysis: Analysis) -> Ints:
+        found = look_up(analysis.study, self.gene)
+        if found.missing:
+            raise Refusal(f"Not in the table: {', '.join(found.missing)}.", setting="gene", flags="Check --gene.")
+        return found.rows
+
+    def table_rows(self, analysis: Analysis) -> Ints:
+        """A selection comes strongest first, and other rows in the input's order."""
+        if self.rows == "selected":
+            return analysis.ranking.rows[analysis.broadest.places]
+        return self.chosen_rows(analysis) if self.rows == "chosen" else np.arange(len(analysis.study.z))
+
+
+def _path(name: str) -> str:
+    return f"./{name}" if name.startswith("-") else name
+
+
+def command(analysis: Analysis, output: Output, out: str = "results.csv") -> str:
+    """To be run in the folder that holds the input."""
+    source = analysis.source
+    words = ["shrinkdash", "fit", _path(source.table.name)]
+    if source.sample_sheet:
+        words += ["--samples", _path(source.sample_sheet.name)]
+    reading = replace(source.reading, sheet=source.table.sheet if len(source.table.sheets) > 1 else None)
+    for settings in (reading, source.design, analysis.model, analysis.rule, output):
+        words += to_flags(settings)
+    return shlex.join([*words, "--out", f"shrinkdash_{out}" if out == source.table.name else out])

@@ -1,0 +1,34 @@
+"""All that a reviewer needs to make a result again."""
+
+import platform
+from dataclasses import asdict
+from importlib.metadata import version
+
+from shrinkdash import __version__
+from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis.summary import headline, overview
+from shrinkdash.exports.output import Output, command
+from shrinkdash.options import flag
+
+
+def provenance(analysis: Analysis, output: Output) -> dict[str, str]:
+    source = analysis.source
+    facts = {"Input": source.table.name, "Input's SHA-256": source.table.sha256}
+    if source.sample_sheet:
+        facts |= {"Sample sheet": source.sample_sheet.name, "Sample sheet's SHA-256": source.sample_sheet.sha256}
+    packages = [f"{name} {version(name)}" for name in ("numpy", "scipy", "pandas", "pyarrow")]
+    facts |= {
+        "Command": command(analysis, output),
+        "Versions": ", ".join([f"shrinkdash {__version__}", f"Python {platform.python_version()}", *packages]),
+        "Rows": overview(analysis.ranking),
+    }
+    return facts | {one.label: f"{headline(one)} with {one.criterion}" for one in analysis.all_lists}
+
+
+def settings_used(analysis: Analysis) -> dict[str, str]:
+    """Every setting by its flag, with guesses and defaults filled in."""
+    parts = [analysis.study.reading, analysis.model, analysis.rule]
+    if analysis.study.expression:
+        parts.insert(1, analysis.source.design)
+    values = {name: value for part in parts for name, value in asdict(part).items() if value is not None}
+    return {flag(name): ", ".join(value) if isinstance(value, tuple) else str(value) for name, value in values.items()}

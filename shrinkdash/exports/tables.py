@@ -1,0 +1,60 @@
+"""The results table as a file, built a chunk at a time so that memory does not grow with it."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import BinaryIO
+
+import pyarrow as pa
+
+from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis.results import results
+from shrinkdash.arrays import Ints
+from shrinkdash.exports.delimited import to_delimited
+from shrinkdash.exports.output import Output
+from shrinkdash.exports.provenance import provenance, settings_used
+from shrinkdash.exports.workbook import refuse_oversize, write_workbook
+
+FORMATS = {
+    "csv": "text/csv",
+    "tsv": "text/tab-separated-values",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+_CHUNK_CELLS = 2_000_000
+_THREADS = 3
+
+Progress = Callable[[float], None]
+
+
+def check_fits(analysis: Analysis, output: Output, kind: str) -> None:
+    """Refuse, before any work, a table that the format cannot hold."""
+    if kind == "xlsx":
+        rows = output.table_rows(analysis)
+        refuse_oversize(analysis.study, rows, results(analysis, rows[:1]).num_columns)
+
+
+def _chunks(analysis: Analysis, rows: Ints, progress: Progress) -> Iterator[pa.Table]:
+    step = max(_CHUNK_CELLS // (analysis.study.rows.shape[1] + 30), 1)
+    for start in range(0, max(len(rows), 1), step):
+        progress(start / max(len(rows), 1))
+        yield results(analysis, rows[start : start + step])
+
+
+def write_table(
+    sink: BinaryIO, analysis: Analysis, output: Output, kind: str, progress: Progress = lambda _: None
+) -> None:
+    """`kind` is a key of FORMATS."""
+    check_fits(analysis, output, kind)
+    chunks = _chunks(analysis, output.table_rows(analysis), progress)
+    if kind == "xlsx":
+        about = provenance(analysis, output) | settings_used(analysis)
+        write_workbook(sink, chunks, analysis.study, list(about.items()))
+        return
+    # Arrow prints numbers without holding the interpreter's lock, so chunks are printed side by side.
+    with ThreadPoolExecutor(_THREADS) as pool:
+        pending: deque[Future[pa.Buffer]] = deque()
+        for index, chunk in enumerate(chunks):
+            pending.append(pool.submit(to_delimited, chunk, "," if kind == "csv" else "\t", header=index == 0))
+            if len(pending) >= _THREADS:
+                sink.write(pending.popleft().result())
+        sink.writelines(future.result() for future in pending)

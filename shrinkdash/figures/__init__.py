@@ -1,0 +1,1 @@
+"""Charts, each described once and drawn both for the screen and for print."""

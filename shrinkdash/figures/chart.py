@@ -1,0 +1,85 @@
+"""What a chart holds, apart from how it is drawn. All text in it is plain text, never markup."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from numpy.typing import ArrayLike
+
+# Mid greys read on light and dark pages alike.
+GREY = "#9AA0A8"
+SLATE = "#6E7681"
+HIGHLIGHT = "#E69F00"
+
+Dash = Literal["solid", "dash", "dot", "dashdot"]
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    log: bool = False
+    limits: tuple[float, float] | None = None  # in the data's units, also on a log axis
+    ticks: Sequence[tuple[float, str]] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    x: ArrayLike
+    y: ArrayLike
+    colour: str
+    name: str = ""  # a named layer is in the legend
+    dash: Dash = "solid"
+    width: float = 2.0
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    x: ArrayLike
+    y: ArrayLike
+    colour: str
+    name: str = ""
+    size: float = 6.0
+    marker: Literal["dot", "ring", "diamond"] = "dot"
+    hover: Sequence[str] | None = None
+    rows: ArrayLike | None = None  # what a click on each point reports
+    x_span: tuple[ArrayLike, ArrayLike] | None = None  # the ends of an interval through each point
+    y_span: tuple[ArrayLike, ArrayLike] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Bars:
+    edges: ArrayLike
+    heights: ArrayLike
+    colour: str
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Guide:
+    """A line across the whole chart at this value of one axis."""
+
+    axis: Literal["x", "y"]
+    at: float
+    colour: str = SLATE
+
+
+@dataclass(frozen=True)
+class Label:
+    text: str
+    point: tuple[float, float]
+    centre: tuple[float, float]
+
+
+Layer = Line | Points | Bars | Guide
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    name: str  # ours, and safe as a file name
+    title: str
+    x: Axis
+    y: Axis
+    layers: Sequence[Layer]
+    labels: Sequence[Label] = field(default=())
+    note: str = ""
+    height: int = 380  # pixels on screen

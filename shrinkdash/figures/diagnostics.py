@@ -1,0 +1,51 @@
+"""Charts of the whole set of tests, each with what it means for the result."""
+
+import numpy as np
+
+from shrinkdash.analysis import diagnostics
+from shrinkdash.analysis.ranking import Ranking
+from shrinkdash.figures.chart import GREY, SLATE, Axis, Bars, Chart, Layer, Line, Points
+from shrinkdash.model.null import Null
+
+_HEIGHT = 290
+
+
+def _p_histogram(ranking: Ranking) -> Chart:
+    edges, counts = diagnostics.p_histogram(ranking)
+    layers = [Bars(edges, counts, GREY), Line([0, 1], [counts.mean()] * 2, SLATE, "Chance alone", "dash", 1.2)]
+    return Chart("p_histogram", "p-values", Axis("p"), Axis("Tests"), layers, height=_HEIGHT)
+
+
+def _quantiles(ranking: Ranking) -> Chart:
+    expected, observed = diagnostics.quantile_pairs(ranking, 250)
+    ends = [0, expected[0]]
+    layers = [Points(expected, observed, GREY, size=4), Line(ends, ends, SLATE, "Chance alone", "dash", 1.2)]
+    note = "Thinned away from the top." if len(expected) < ranking.used else ""
+    x, y = Axis("Expected −log10 p"), Axis("Observed −log10 p")
+    return Chart("qq", "Q-Q plot", x, y, layers, note=note, height=_HEIGHT)
+
+
+def _bulk(ranking: Ranking) -> Chart:
+    signed = ranking.study.signed
+    edges = np.linspace(-5 if signed else 0, 5, 41)
+    z = np.linspace(edges[0], edges[-1], 161)
+    per_density = ranking.used * (edges[1] - edges[0]) * (1 if signed else 2) / np.sqrt(2 * np.pi)
+    layers: list[Layer] = [
+        Bars(edges, np.histogram(ranking.study.z[ranking.rows], edges)[0], GREY),
+        Line(z, per_density * np.exp(-z * z / 2), SLATE, "Chance alone", "dash", 1.2),
+    ]
+    if isinstance(bulk := ranking.bulk, Null):
+        fitted = per_density * bulk.share / bulk.width * np.exp(-(((z - bulk.centre) / bulk.width) ** 2) / 2)
+        layers.append(Line(z, fitted, SLATE, "Fitted"))
+    return Chart("bulk", "The bulk of z", Axis("z" if signed else "|z|"), Axis("Tests"), layers, height=_HEIGHT)
+
+
+def diagnostic_charts(ranking: Ranking) -> list[tuple[Chart, str]]:
+    """None for a partial table, which has no bulk."""
+    if ranking.is_partial:
+        return []
+    return [
+        (_p_histogram(ranking), diagnostics.histogram_meaning(ranking)),
+        (_quantiles(ranking), diagnostics.quantile_meaning(ranking)),
+        (_bulk(ranking), diagnostics.bulk_meaning(ranking)),
+    ]

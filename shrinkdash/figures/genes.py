@@ -1,0 +1,101 @@
+"""Charts of one gene, or of a few."""
+
+import numpy as np
+
+from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis.gene import posterior_bins
+from shrinkdash.analysis.results import computed_columns
+from shrinkdash.arrays import Ints
+from shrinkdash.figures.chart import GREY, SLATE, Axis, Chart, Guide, Layer, Line, Points
+from shrinkdash.inputs.study import Expression
+from shrinkdash.text import shortened
+
+MOST_INTERVALS = 40
+TOP_INTERVALS = 15
+
+
+def top_or_chosen(analysis: Analysis, chosen: Ints) -> Ints:
+    return chosen if (analysis.ranking.places[chosen] >= 0).any() else analysis.ranking.rows[:TOP_INTERVALS]
+
+
+def intervals(analysis: Analysis, rows: Ints) -> Chart:
+    """Shrunken effects where every gene has an interval on that scale, and otherwise shrunken z."""
+    ranking, effect = analysis.ranking, analysis.study.effect
+    places = np.sort(ranking.places[rows])
+    rows = ranking.rows[places[places >= 0][:MOST_INTERVALS]]
+    columns = {name: np.asarray(values) for name, values in computed_columns(analysis, rows).items()}
+    if effect and np.isfinite(columns[f"{analysis.model.priors[0]}_effect_lower"]).all():
+        raw, title, suffixes = columns["raw_effect"], effect.label, ("effect", "effect_lower", "effect_upper")
+    else:
+        raw, title, suffixes = columns["z"], "z" if analysis.study.signed else "|z|", ("mean", "lower", "upper")
+
+    heights = -np.arange(len(rows), dtype=float)
+    layers: list[Layer] = [Guide("x", 0), Points(raw, heights, SLATE, "Raw", 7, "ring")]
+    for index, (key, fit) in enumerate(analysis.fits.items()):
+        mean, lower, upper = (columns[f"{key}_{suffix}"] for suffix in suffixes)
+        shift = 0.26 * ((len(analysis.fits) - 1) / 2 - index)
+        layers.append(Points(mean, heights + shift, fit.prior.colour, fit.prior.label, x_span=(lower, upper)))
+    names = [shortened(name, 28) for name in ranking.names(rows)]
+    y = Axis("", limits=(0.3 - max(len(rows), 1), 0.7), ticks=list(zip(heights, names, strict=True)))
+    note = f"Lines are {100 * analysis.rule.interval:g}% credible intervals."
+    if np.count_nonzero(places >= 0) > len(rows):
+        note += f" The strongest {len(rows)} genes are shown."
+    x = Axis(f"Raw and shrunken {title}")
+    return Chart("intervals", "Shrunken estimates", x, y, layers, note=note, height=150 + 24 * len(rows))
+
+
+def _posterior(analysis: Analysis, row: int, name: str) -> Chart:
+    place = int(analysis.ranking.places[row])
+    z = float(analysis.ranking.z[place])
+    bins = {key: posterior_bins(fit, z) for key, fit in analysis.fits.items()}
+    # The spike at zero can be a hundred times the rest, so the chart is scaled to the rest.
+    peaks = [
+        (mass / np.diff(edges))[np.abs(edges[:-1] + edges[1:]) > 0.7].max(initial=0) for edges, mass in bins.values()
+    ]
+    top = 1.3 * max(*peaks, 0.1)
+    layers: list[Layer] = [Guide("x", z)]
+    spikes = []
+    for index, (key, (edges, mass)) in enumerate(bins.items()):
+        gene, density = analysis.fits[key].subset(np.array([place])), mass / np.diff(edges)
+        colour, label = gene.prior.colour, gene.prior.label
+        height = [-0.06 * top * (index + 1)]
+        layers += [
+            Line((edges[:-1] + edges[1:]) / 2, density, colour, label),
+            Points(gene.mean, height, colour, size=8, x_span=gene.interval(analysis.rule.interval)),
+        ]
+        if density.max() > top:
+            spikes.append(f"{label} {mass.max():.0%}")
+    note = f"Bars are the mean and {100 * analysis.rule.interval:g}% interval; the dotted line is the observed z."
+    if spikes:
+        note += f" The spike at zero is cut off. Chance of lying within 0.05 of it: {', '.join(spikes)}."
+    y = Axis("Posterior density", limits=(-0.06 * top * (len(bins) + 1), top))
+    return Chart(
+        f"gene_row_{row + 1}",
+        "What its true z could be",
+        Axis(f"True z (θ) of {name}"),
+        y,
+        layers,
+        note=note,
+        height=340,
+    )
+
+
+def _samples(expression: Expression, row: int, name: str) -> Chart:
+    groups = [(expression.control_name, expression.control[row]), (expression.case_name, expression.case[row])]
+    layers: list[Layer] = []
+    for position, (_, values) in enumerate(groups):
+        known = values[np.isfinite(values)]
+        if len(known):
+            layers += [
+                Line([position - 0.3, position + 0.3], [known.mean()] * 2, GREY),
+                Points(position + np.linspace(-0.2, 0.2, len(known) + 2)[1:-1], known, SLATE, size=8),
+            ]
+    x = Axis("", limits=(-0.6, 1.6), ticks=[(at, shortened(group, 30)) for at, (group, _) in enumerate(groups)])
+    y, note = Axis(f"Log expression of {name}"), "Lines are the group means."
+    return Chart(f"samples_row_{row + 1}", "Its samples", x, y, layers, note=note, height=340)
+
+
+def gene_charts(analysis: Analysis, row: int) -> list[Chart]:
+    expression = analysis.study.expression
+    name = shortened(analysis.ranking.names(np.array([row]))[0], 40)
+    return [_posterior(analysis, row, name), *([_samples(expression, row, name)] if expression else [])]

@@ -1,0 +1,96 @@
+"""A chart as an SVG or PNG file for a journal. Matplotlib draws it, because plotly's own export needs a browser."""
+
+import io
+import textwrap
+import threading
+import warnings
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from shrinkdash.figures.chart import SLATE, Bars, Chart, Guide, Layer, Line
+from shrinkdash.text import printable
+
+FORMATS = {"svg": "image/svg+xml", "png": "image/png"}
+PNG_DPI = 600
+
+_WIDTH_INCHES = 6.7  # 170 mm, a journal's full width
+_POINTS_PER_PIXEL = 0.7
+_DASHES = {"solid": "-", "dash": "--", "dot": ":", "dashdot": "-."}
+_STYLE: Any = {
+    "font.size": 9,
+    "font.sans-serif": ["Arial", "Helvetica", "Liberation Sans", "DejaVu Sans"],
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "svg.fonttype": "none",  # text stays editable
+    "svg.hashsalt": "shrinkdash",  # the same chart gives the same bytes
+}
+_STYLE_LOCK = threading.Lock()  # matplotlib's style is global, and visitors' downloads run in threads
+
+
+def _plain(text: str) -> str:
+    """Matplotlib reads text between dollar signs as mathematics."""
+    return printable(text).replace("$", r"\$")
+
+
+def _draw(axes: Axes, layer: Layer) -> Any:
+    if isinstance(layer, Guide):
+        line = axes.axvline if layer.axis == "x" else axes.axhline
+        return line(layer.at, color=layer.colour, linewidth=0.7, linestyle=":", zorder=1)
+    if isinstance(layer, Bars):
+        return axes.stairs(layer.heights, layer.edges, fill=True, color=layer.colour, alpha=0.6, linewidth=0)
+    if isinstance(layer, Line):
+        width = layer.width * _POINTS_PER_PIXEL
+        return axes.plot(layer.x, layer.y, _DASHES[layer.dash], color=layer.colour, linewidth=width)[0]
+    if layer.x_span is not None:
+        axes.hlines(layer.y, *layer.x_span, color=layer.colour, linewidth=1.1)
+    if layer.y_span is not None:
+        axes.vlines(layer.x, *layer.y_span, color=layer.colour, linewidth=1.1)
+    return axes.plot(
+        layer.x,
+        layer.y,
+        "D" if layer.marker == "diamond" else "o",
+        color=layer.colour,
+        markersize=layer.size * _POINTS_PER_PIXEL,
+        markerfacecolor="none" if layer.marker == "ring" else layer.colour,
+        markeredgewidth=0.8 if layer.marker == "ring" else 0,
+    )[0]
+
+
+def _figure(chart: Chart) -> Figure:
+    figure = Figure(figsize=(_WIDTH_INCHES, chart.height / 95), layout="constrained")
+    axes = figure.subplots()
+    drawn = [(_draw(axes, layer), getattr(layer, "name", "")) for layer in chart.layers]
+    for letter, axis, shown in (("x", chart.x, axes.xaxis), ("y", chart.y, axes.yaxis)):
+        axes.set(**{f"{letter}label": _plain(axis.title), f"{letter}scale": "log" if axis.log else "linear"})
+        if axis.ticks is not None:
+            shown.set_ticks([at for at, _ in axis.ticks], [_plain(text) for _, text in axis.ticks])
+            shown.minorticks_off()
+        if axis.limits:
+            axes.set(**{f"{letter}lim": axis.limits})
+    for label in chart.labels:
+        leader = {"arrowstyle": "-", "color": SLATE, "linewidth": 0.5, "shrinkA": 0, "shrinkB": 2}
+        box = {"pad": 0.5, "facecolor": "white", "linewidth": 0, "alpha": 0.6}
+        axes.annotate(
+            _plain(label.text), label.point, label.centre, size=8, ha="center", va="center", arrowprops=leader, bbox=box
+        )
+    if named := [(handle, _plain(name)) for handle, name in drawn if name]:
+        handles, names = zip(*named, strict=True)
+        columns = int(np.clip(110 // (max(map(len, names)) + 6), 1, 4))
+        figure.legend(handles, names, loc="outside upper center", ncols=columns, frameon=False, fontsize=8)
+    if chart.note:
+        figure.supxlabel(textwrap.fill(_plain(chart.note), 135), size=7, color=SLATE)
+    return figure
+
+
+def to_file(chart: Chart, kind: str) -> bytes:
+    """`kind` is a key of FORMATS."""
+    buffer = io.BytesIO()
+    with _STYLE_LOCK, mpl.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # a gene's name may be in any script
+        metadata = {"Title": chart.title} | ({"Date": None} if kind == "svg" else {})
+        _figure(chart).savefig(buffer, format=kind, dpi=PNG_DPI, metadata=metadata)
+    return buffer.getvalue()

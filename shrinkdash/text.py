@@ -1,0 +1,38 @@
+"""Numbers and names as people read them."""
+
+import math
+import re
+from collections.abc import Sequence
+
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """One line with no control characters, which a terminal would obey and XML would reject."""
+    return _UNPRINTABLE.sub(" ", text)
+
+
+def shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def joined(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def percent(share: float) -> str:
+    if share < 1e-4:
+        return "under 0.01%"
+    return f"{share:.0%}" if share >= 0.0995 else f"{100 * share:.2g}%"
+
+
+def scientific(log10: float) -> str:
+    """A number from its log, so that one too small for a float still shows."""
+    if log10 < -1e9:
+        return f"10^({log10:.3g})"
+    exponent = math.floor(log10 - math.log10(0.9995))  # the mantissa never rounds up to 10
+    return f"{10 ** (log10 - exponent):.2f}e{exponent:+03d}"

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from shrinkdash.inputs import read_table, to_study
+from shrinkdash.inputs import Guess, guess, read_table, to_study
 from shrinkdash.inputs.matrix import compare_groups
 from shrinkdash.inputs.reading import Design, Reading
 from shrinkdash.inputs.study import Study
@@ -38,8 +38,12 @@ class Source:
         return repr((self.table.sha256, self.table.name, self.table.sheet, self.reading, self.design, sheet))
 
     @cached_property
+    def guess(self) -> Guess:
+        return guess(self.table, self.reading)
+
+    @cached_property
     def study(self) -> Study:
-        if self.sample_sheet or self.design != Design():
+        if self.sample_sheet or self.design != Design() or self.guess.is_matrix:
             return compare_groups(self.table, self.reading, self.design, self.sample_sheet)
         return to_study(self.table, self.reading)
 

@@ -41,7 +41,8 @@ def _ranked(analysis: Analysis) -> bytes:
 
 def gene_list_files(analysis: Analysis) -> dict[str, Callable[[], bytes]]:
     """Each file's name, and how to make it. A partial table has no background and no whole ranking."""
-    ranking, files = analysis.ranking, {}
+    ranking = analysis.ranking
+    files: dict[str, Callable[[], bytes]] = {}
     for gene_list in analysis.lists.values():
         parts = {"selected": ranking.rows[gene_list.places]}
         if gene_list.up_and_down:
@@ -50,4 +51,4 @@ def gene_list_files(analysis: Analysis) -> dict[str, Callable[[], bytes]]:
     if not ranking.is_partial:
         files["background.txt"] = partial(_list, analysis, np.flatnonzero(ranking.places >= 0))
         files["ranked.rnk"] = partial(_ranked, analysis)
-    return dict(files)
+    return files

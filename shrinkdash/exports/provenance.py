@@ -3,6 +3,7 @@
 import platform
 from dataclasses import asdict
 from importlib.metadata import version
+from typing import Any
 
 from shrinkdash import __version__
 from shrinkdash.analysis.comparison import Analysis
@@ -27,7 +28,7 @@ def provenance(analysis: Analysis, output: Output) -> dict[str, str]:
 
 def settings_used(analysis: Analysis) -> dict[str, str]:
     """Every setting by its flag, with guesses and defaults filled in."""
-    parts = [analysis.study.reading, analysis.model, analysis.rule]
+    parts: list[Any] = [analysis.study.reading, analysis.model, analysis.rule]
     if analysis.study.expression:
         parts.insert(1, analysis.source.design)
     values = {name: value for part in parts for name, value in asdict(part).items() if value is not None}

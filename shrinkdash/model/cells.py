@@ -40,7 +40,8 @@ def _locate(z: Floats) -> tuple[Ints, Floats]:
 
 
 def _edge(cell: Ints) -> Floats:
-    return ((cell + _FIRST_CELL) << _OFFSET_BITS).view(np.float64) - _SHIFT
+    shifted: Floats = np.left_shift(cell + _FIRST_CELL, _OFFSET_BITS).view(np.float64)
+    return shifted - _SHIFT
 
 
 @cache

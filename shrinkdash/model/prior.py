@@ -1,5 +1,6 @@
 """What a prior must give: weights on a grid of variances, learned from the data."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, Protocol
@@ -49,7 +50,7 @@ class Learned:
         return Posterior(z, grid.log_variances, kernel, np.log(marginal @ tau_weights) + scale, self.point_mass)
 
 
-class Prior(Protocol):
+class Prior(Hashable, Protocol):
     label: ClassVar[str]
     about: ClassVar[str]  # one line for a biologist
     colour: ClassVar[str]  # from the Okabe–Ito set

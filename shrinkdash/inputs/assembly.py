@@ -1,42 +1,45 @@
 """A table and a reading to one comparison's tests."""
 
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from shrinkdash.arrays import Floats
 from shrinkdash.inputs.checks import check_filter, checked_total, refuse_counts
 from shrinkdash.inputs.choices import ask, listed
-from shrinkdash.inputs.columns import repeated_values
 from shrinkdash.inputs.conversion import statistic_to_z, with_direction
 from shrinkdash.inputs.effects import to_effect
 from shrinkdash.inputs.guessing import Plan, make_plan
-from shrinkdash.inputs.ledger import Ledger, count
+from shrinkdash.inputs.labels import read_labels
+from shrinkdash.inputs.ledger import Ledger
 from shrinkdash.inputs.names import key
-from shrinkdash.inputs.numbers import arrow, as_mask, numbers
+from shrinkdash.inputs.numbers import numbers
 from shrinkdash.inputs.reading import STATISTICS, UNSAID, Reading, column_or_none
 from shrinkdash.inputs.study import Effect, Study
 from shrinkdash.inputs.table import Table
 from shrinkdash.inputs.tails import p_from_z
 from shrinkdash.refusal import Refusal
 
-# Excel takes MARCH1, SEPT2, DEC1 and OCT4 for dates, and writes them in the ways of the user's locale.
-_MONTH = "(jan|feb|m[aä]r|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
-_DATE = rf"(?i)^(\d\d?[-. ]+{_MONTH}(-\d+)?|{_MONTH}-\d\d|\d{{4}}-\d\d-\d\d.*|\d\d?[/.]\d\d?[/.]\d{{4}})$"
-
 
 def to_study(table: Table, reading: Reading = UNSAID) -> Study:
     """The tests of one comparison, or a Refusal that says what stands in the way."""
     plan = make_plan(table, reading)
     _check_plan(plan)
-    reading, contrast = plan.guess.reading, plan.contrast
     rows = table.cells
-    if contrast.stack is not None:
-        rows = rows[contrast.stack == contrast.layer].reset_index(drop=True)
-    ledger = Ledger(rows, table.decimal)
+    if plan.contrast.stack is not None:
+        rows = rows[plan.contrast.stack == plan.contrast.layer].reset_index(drop=True)
+    with ThreadPoolExecutor(2) as pool:  # Arrow's kernels run outside the interpreter's lock
+        return _study(plan, Ledger(rows, table.decimal, pool), pool)
+
+
+def _study(plan: Plan, ledger: Ledger, pool: Executor) -> Study:
+    table, rows, reading = plan.columns.table, ledger.rows, plan.guess.reading
+    for setting in (reading.statistic_column, reading.effect_column, reading.se_column, reading.sign_column):
+        if (column := column_or_none(setting)) is not None:
+            ledger.read_ahead(column)
+    labels = pool.submit(read_labels, plan.columns, rows, reading)
     if len(table.sheets) > 1:
         ledger.remarks.append(f"The table is from sheet {table.sheet!r}, one of {len(table.sheets)}.")
     _leave_out_untested(plan, ledger)
@@ -52,7 +55,7 @@ def to_study(table: Table, reading: Reading = UNSAID) -> Study:
     if effect is not None and reading.sign_column != reading.effect_column and not np.any(effect.values < 0):
         effect = replace(effect, values=np.copysign(effect.values, z))  # sizes, with their direction kept apart
     total = _total_tests(plan, ledger, z, effect if undirected is not None else None)
-    ids, symbols = _labels(plan, ledger)
+    ids, symbols, label_remarks = labels.result()
     return Study(
         rows=rows,
         ids=ids,
@@ -64,7 +67,7 @@ def to_study(table: Table, reading: Reading = UNSAID) -> Study:
         at_least=ledger.at_least,
         total_tests=total,
         reading=reading,
-        remarks=tuple(ledger.remarks),
+        remarks=(*ledger.remarks, *label_remarks),
         decimal=table.decimal,
         undirected=undirected,
     )
@@ -141,26 +144,3 @@ def _total_tests(plan: Plan, ledger: Ledger, z: Floats, effect: Effect | None) -
     if total > len(sizes):
         ledger.remarks.append(f"The table gives {len(sizes):,} of {total:,} tests; the rest count as less significant.")
     return total
-
-
-def _labels(plan: Plan, ledger: Ledger) -> tuple[pd.Series, pd.Series | None]:
-    """The ids and the symbols, with remarks on those that look wrong."""
-    rows, reading = ledger.rows, plan.guess.reading
-    id_column, symbol_column = column_or_none(reading.id_column), column_or_none(reading.symbol_column)
-    for column in filter(None, dict.fromkeys((id_column, symbol_column))):
-        dates = as_mask(pc.match_substring_regex(arrow(rows[column]), _DATE))
-        if dates.any():
-            ledger.remarks.append(
-                f"Column {column!r} looks like a date in {count(dates)}, as when a spreadsheet has changed gene "
-                f"symbols. They are kept as they are: {listed(rows[column][dates].unique()[:31], 30)}."
-            )
-    symbols = None if symbol_column is None else rows[symbol_column]
-    if id_column is None:
-        return pa.array(np.arange(1, len(rows) + 1)).cast(pa.large_string()).to_pandas(), symbols
-    repeats = plan.columns.repeats(id_column) if plan.contrast.stack is None else repeated_values(rows[id_column])
-    if len(repeats):
-        ledger.remarks.append(
-            f"Some ids occur more than once ({len(repeats):,} in all), and each row counts as its own test: "
-            f"{listed(repeats.field('values')[:11].to_pylist(), 10)}."
-        )
-    return rows[id_column], symbols

@@ -22,7 +22,7 @@ def refuse_counts(values: Floats) -> None:
     sample = values[:: len(values) // 2000 + 1]
     sample = sample[np.isfinite(sample)]
     positive = sample[sample > 0]
-    if len(positive) and sample.min() >= 0 and np.mean(positive % 1 == 0) > 0.9 and np.median(positive) < 1e5:
+    if len(positive) and sample.min() >= 0 and np.mean(positive % 1 == 0) > 0.9 and np.mean(positive < 1e5) > 0.5:
         raise Refusal(
             "This is a matrix of raw counts, on which a t-test would mislead. Run DESeq2 or edgeR on it, and bring "
             "their full table of results."
@@ -58,7 +58,7 @@ def check_filter(sizes: Floats, effects: Floats, column: str) -> None:
         return
     if not known.all():
         sizes, effects = sizes[known], effects[known]
-    if effects.min() > 0 or effects.max() < 0 or (effects.min() == 0 and np.median(effects) > 0):
+    if effects.min() > 0 or effects.max() < 0 or (effects.min() == 0 and np.mean(effects > 0) > 0.5):
         sign = f"Every effect in column {column!r} goes the same way, so the table was filtered on direction."
     elif _has_hole(sizes, np.abs(effects)):
         sign = f"The effects in column {column!r} have a hole around zero, so the table was filtered on fold change."

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from shrinkdash.arrays import Floats
 from shrinkdash.inputs.header import unnamed
 from shrinkdash.inputs.names import LABEL_ROLES, Name, key, recognise
-from shrinkdash.inputs.numbers import arrow, blanks, numbers
+from shrinkdash.inputs.numbers import arrow, blanks, numbers, spread
 from shrinkdash.inputs.table import Table
 
 _SAMPLE = 2000
@@ -27,12 +27,7 @@ class Columns:
         self._repeats: dict[str, pa.Array] = {}
 
     def sample(self, column: str) -> pd.Series:
-        """Runs of cells from all over the column, since a sorted table's top is not typical."""
-        cells = arrow(self.table.cells[column])
-        if len(cells) > _SAMPLE:
-            starts = np.linspace(0, len(cells) - _SAMPLE // 20, 20, dtype=int)
-            cells = pa.chunked_array([part for start in starts for part in cells.slice(start, _SAMPLE // 20).chunks])
-        return cells.to_pandas()
+        return spread(self.table.cells[column], _SAMPLE).combine_chunks().to_pandas()
 
     def values(self, column: str) -> Floats:
         """The sample's numbers; none if the column is mostly text."""

@@ -131,8 +131,8 @@ def with_direction(plan: Plan, ledger: Ledger, z: Floats, effect: Effect | None)
         signs = ledger.numbers(column)
     else:
         signs = np.where((words := directions(ledger.rows[column])) == 0, np.nan, words)
-    if effect is not None:
-        signs = np.where(np.isnan(signs) | (signs == 0), np.where(np.isnan(effect.values), signs, effect.values), signs)
+    if effect is not None and (silent := ~(np.abs(signs) > 0) & ~np.isnan(effect.values)).any():
+        signs = np.where(silent, effect.values, signs)
     lacking = np.isnan(signs) & ~ledger.unused
     if 2 * np.count_nonzero(lacking) > np.count_nonzero(~ledger.unused):
         ledger.remarks.append(f"Column {column!r} gives no direction for most rows, so up and down are not shown.")
@@ -141,4 +141,5 @@ def with_direction(plan: Plan, ledger: Ledger, z: Floats, effect: Effect | None)
     if lacking.any():
         ledger.note(lacking, "no direction is given, so the sign of z means nothing")
         ledger.remarks.append(f"It is missing in {count(lacking)}, where z is written as positive.")
-    return np.where(lacking, np.abs(z), np.copysign(z, signs)) + 0.0, lacking
+    z = np.copysign(z, signs)
+    return np.abs(z, out=z, where=lacking | (z == 0)), lacking

@@ -23,7 +23,7 @@ from shrinkdash.refusal import Refusal
 Opener = Callable[[], pa.NativeFile]
 NOT_A_TABLE = "This is a binary file, not a table. Save the results as CSV, TSV, Excel or Parquet."
 _SEPARATORS = "\t;,| "
-_BLOCK = 1 << 22
+_BLOCK = 1 << 20
 _LONGEST_LINE = 1 << 22
 _LONGEST_PREAMBLE = 1 << 26
 _SAMPLE_CHARACTERS = 1 << 16
@@ -35,6 +35,8 @@ class _Text:
     open: Opener
     encoding: str
     lines: int
+    is_ascii: bool
+    has_quotes: bool
 
     def decoded(self) -> io.TextIOWrapper:
         return io.TextIOWrapper(self.open(), self.encoding.replace("utf_8", "utf_8_sig"), errors="replace")
@@ -57,7 +59,7 @@ def read_delimited(opener: Opener) -> Grid:
     )
     columns = None if padded else _read_even_rows(text, separator, skip, width)
     columns = columns or _read_uneven_rows(text, separator, skip, width)
-    if len(columns[0]) + skip < text.lines:
+    if text.has_quotes and len(columns[0]) + skip < text.lines:
         _check_quotes(columns, separator, width)
     if header:
         _check_overflow(columns, len(header))
@@ -67,12 +69,13 @@ def read_delimited(opener: Opener) -> Grid:
 def _survey(opener: Opener) -> _Text:
     """One pass that holds nothing: it applies the limits, and finds a part of the file that shows its encoding."""
     size = feeds = returns = 0
-    telling = b""
+    telling, has_quotes = b"", False
     with opener() as stream:
         while block := stream.read(_BLOCK):
             if not telling and (not block.isascii() or (size == 0 and b"\0" in block[:2])):
                 telling = block
             size += len(block)
+            has_quotes = has_quotes or b'"' in block
             codes = np.frombuffer(block, np.uint8)
             feeds += int(np.count_nonzero(codes == ord("\n")))
             returns += int(np.count_nonzero(codes == ord("\r"))) if b"\r" in block else 0
@@ -80,7 +83,8 @@ def _survey(opener: Opener) -> _Text:
             open_ended = not block.endswith((b"\n", b"\r"))
     if not size:
         raise Refusal(EMPTY)
-    return _Text(opener, _encoding(telling) if telling else "utf_8", max(feeds, returns) + open_ended)
+    encoding = _encoding(telling) if telling else "utf_8"
+    return _Text(opener, encoding, max(feeds, returns) + open_ended, not telling, has_quotes)
 
 
 def _encoding(block: bytes) -> str:
@@ -144,15 +148,19 @@ def _separator(lines: list[str]) -> str:
 
 
 def _read_even_rows(text: _Text, separator: str, skip: int, width: int) -> list[pa.ChunkedArray] | None:
-    """The fast reader, which gives up (None) on a row of another width."""
+    """The fast reader, which gives up (None) on a row of another width, or a quoted line break between blocks."""
     names = [str(position) for position in range(width)]
     try:
         with text.open() as stream:
             table = pyarrow.csv.read_csv(
                 stream,
-                pyarrow.csv.ReadOptions(column_names=names, skip_rows=skip, encoding=text.encoding, block_size=_BLOCK),
-                pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
-                pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+                pyarrow.csv.ReadOptions(
+                    column_names=names, skip_rows=skip, encoding=text.encoding, block_size=_LONGEST_LINE
+                ),
+                pyarrow.csv.ParseOptions(delimiter=separator, quote_char=text.has_quotes and '"'),
+                pyarrow.csv.ConvertOptions(
+                    check_utf8=not text.is_ascii, column_types=dict.fromkeys(names, pa.large_string())
+                ),
             )
     except (pa.ArrowInvalid, UnicodeError):
         return None

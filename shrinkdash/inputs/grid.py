@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from shrinkdash.arrays import Mask
 from shrinkdash.inputs.header import SAMPLE_ROWS, Row, column_names, extent, unnamed
 from shrinkdash.inputs.limits import check_size
-from shrinkdash.inputs.numbers import as_mask, fractions
+from shrinkdash.inputs.numbers import as_mask, fractions, matches, spread
 from shrinkdash.inputs.table import Table
 from shrinkdash.refusal import Refusal
 
@@ -58,10 +58,10 @@ def _no_data(grid: Grid) -> Mask:
             empty = empty & _spaces(column)
         if repeated.any() and position < len(grid.header):
             repeated = repeated & as_mask(pc.equal(column, grid.header[position]))
-    return empty | repeated | as_mask(pc.match_substring_regex(first, _ANNOTATION))
+    return empty | repeated | matches(first, _ANNOTATION, pc.or_(pc.less(first, "$"), pc.starts_with(first, "`")))
 
 
 def _decimal_mark(cells: pd.DataFrame) -> str:
-    rows = np.unique(np.linspace(0, len(cells) - 1, min(SAMPLE_ROWS, _SAMPLE_CELLS // cells.shape[1] + 5), dtype=int))
-    counts = fractions(column.array[row] for _, column in cells.items() for row in rows)
+    number = min(SAMPLE_ROWS, _SAMPLE_CELLS // cells.shape[1] + 20)
+    counts = fractions(cell for _, column in cells.items() for cell in spread(column, number).to_pylist())
     return "," if counts[","] > counts["."] else "."

@@ -1,11 +1,23 @@
-"""Which columns hold the ids and the gene symbols."""
+"""Which columns hold the ids and the gene symbols, and what looks wrong in them."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from shrinkdash.inputs.columns import Columns
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from shrinkdash.inputs.choices import listed
+from shrinkdash.inputs.columns import Columns, repeated_values
+from shrinkdash.inputs.ledger import count
 from shrinkdash.inputs.names import key, parse
-from shrinkdash.inputs.reading import NO_COLUMN, Reading
+from shrinkdash.inputs.numbers import arrow, matches
+from shrinkdash.inputs.reading import NO_COLUMN, Reading, column_or_none
+
+# Excel takes MARCH1, SEPT2, DEC1 and OCT4 for dates, and writes them in the ways of the user's locale.
+_MONTH = "(jan|feb|m[aä]r|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
+_DATE = rf"(?i)^(\d\d?[-. ]+{_MONTH}(-\d+)?|{_MONTH}-\d\d|\d{{4}}-\d\d-\d\d.*|\d\d?[/.]\d\d?[/.]\d{{4}})$"
 
 
 def with_labels(columns: Columns, reading: Reading, qualifier: str) -> Reading:
@@ -53,3 +65,28 @@ def _id_candidates(columns: Columns, symbols: list[str]) -> Iterator[str]:
         yield max(variety, key=variety.__getitem__)
     if is_code:
         yield first
+
+
+def read_labels(
+    columns: Columns, rows: pd.DataFrame, reading: Reading
+) -> tuple[pd.Series, pd.Series | None, list[str]]:
+    """The ids and the symbols of these rows, and remarks on them."""
+    id_column, symbol_column = column_or_none(reading.id_column), column_or_none(reading.symbol_column)
+    remarks = []
+    for column in filter(None, dict.fromkeys((id_column, symbol_column))):
+        text = arrow(rows[column])
+        if (dates := matches(text, _DATE, pc.invert(pc.ascii_is_alnum(text)))).any():
+            remarks.append(
+                f"Column {column!r} looks like a date in {count(dates)}, as when a spreadsheet has changed gene "
+                f"symbols. They are kept as they are: {listed(rows[column][dates].unique()[:31], 30)}."
+            )
+    symbols = None if symbol_column is None else rows[symbol_column]
+    if id_column is None:
+        return pa.array(np.arange(1, len(rows) + 1)).cast(pa.large_string()).to_pandas(), symbols, remarks
+    repeats = columns.repeats(id_column) if rows is columns.table.cells else repeated_values(rows[id_column])
+    if len(repeats):
+        remarks.append(
+            f"Some ids occur more than once ({len(repeats):,} in all), and each row counts as its own test: "
+            f"{listed(repeats.field('values')[:11].to_pylist(), 10)}."
+        )
+    return rows[id_column], symbols, remarks

@@ -1,15 +1,18 @@
 """What is said about each row, and about the file, while its tests are worked out."""
 
+from concurrent.futures import Executor, Future
+
 import numpy as np
 import pandas as pd
 
 from shrinkdash.arrays import Floats, Mask
 from shrinkdash.inputs.choices import listed
 from shrinkdash.inputs.numbers import blanks, numbers
+from shrinkdash.text import counted
 
 
 class Ledger:
-    def __init__(self, rows: pd.DataFrame, decimal: str) -> None:
+    def __init__(self, rows: pd.DataFrame, decimal: str, pool: Executor) -> None:
         self.rows = rows
         self.decimal = decimal
         self.remarks: list[str] = []
@@ -18,13 +21,17 @@ class Ledger:
         self.withheld = 0  # rows that were tested, but say only "not significant"
         self._notes = {"": 0}
         self._codes = np.zeros(len(rows), np.int8)
-        self._numbers: dict[str, Floats] = {}
+        self._pool = pool
+        self._numbers: dict[str, Future[Floats]] = {}
+
+    def read_ahead(self, column: str) -> Future[Floats]:
+        if column not in self._numbers:
+            self._numbers[column] = self._pool.submit(numbers, self.rows[column], self.decimal)
+        return self._numbers[column]
 
     def numbers(self, column: str) -> Floats:
         """Shared between callers, so not to be changed."""
-        if column not in self._numbers:
-            self._numbers[column] = numbers(self.rows[column], self.decimal)
-        return self._numbers[column]
+        return self.read_ahead(column).result()
 
     def note(self, rows: Mask, text: str) -> None:
         """The reason why a row is unused is never overwritten."""
@@ -55,5 +62,4 @@ class Ledger:
 
 
 def count(rows: Mask) -> str:
-    number = np.count_nonzero(rows)
-    return "1 row" if number == 1 else f"{number:,} rows"
+    return counted(int(np.count_nonzero(rows)), "row")

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from shrinkdash.arrays import Floats, Mask
 
-MISSING_WORDS = ("", "NA", "N/A", "#N/A", "NaN", "NULL", "None", "<NA>", "-", ".")
+_MISSING_WORDS = ("", "NA", "N/A", "#N/A", "NaN", "NULL", "None", "<NA>", "-", ".")
 _PLAIN = r"(?i)^[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|infinity)$"
 _LOOKS_NUMERIC = re.compile(r"[<>≤]?\s*[-+−]?((\d[\d.,]*|[.,]\d+)(e[-+−]?\d+)?|inf)", re.IGNORECASE)
 _FRACTIONS = {
@@ -18,7 +18,9 @@ _FRACTIONS = {
     ",": re.compile(r"[-+−]?\d*,\d+(e[-+]?\d+)?", re.IGNORECASE),
 }
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
-_MISSING = frozenset(word.lower() for word in MISSING_WORDS)
+_MISSING_AS_TYPED = pa.array(_MISSING_WORDS, pa.large_string())
+_LONGEST_MISSING = pa.scalar(max(map(len, _MISSING_WORDS)))
+_MISSING = frozenset(word.lower() for word in _MISSING_WORDS)
 
 # How people and spreadsheets write numbers, as (pattern, replacement), applied in order.
 _RESPELLINGS = (
@@ -39,21 +41,50 @@ def arrow(column: pd.Series) -> pa.ChunkedArray:
 
 
 def as_mask(flags: pa.ChunkedArray) -> Mask:
-    return np.asarray(flags.to_numpy(), dtype=bool)
+    return np.asarray(flags.to_numpy(zero_copy_only=False), dtype=bool)
+
+
+def spread(column: pd.Series, number: int) -> pa.ChunkedArray:
+    """About so many cells, in runs from all over the column, since a sorted table's top is not typical."""
+    cells = arrow(column)
+    if len(cells) <= number:
+        return cells
+    run = number // 20
+    starts = np.linspace(0, len(cells) - run, 20, dtype=int)
+    return pa.chunked_array([part for start in starts for part in cells.slice(start, run).chunks])
+
+
+def matches(text: pa.ChunkedArray, pattern: str, suspects: pa.ChunkedArray) -> Mask:
+    """Where the pattern is found. It is tried only on the `suspects`, which a cheaper test has picked."""
+    found = as_mask(suspects).copy()
+    found[found] = as_mask(pc.match_substring_regex(text.filter(suspects), pattern))
+    return found
 
 
 def numbers(column: pd.Series, decimal: str) -> Floats:
     """The column's values, NaN where a cell is not a number. The array is the caller's to change."""
-    typed = arrow(column)
+    return np.concatenate([np.empty(0), *(_chunk_numbers(chunk, decimal) for chunk in arrow(column).chunks)])
+
+
+def _chunk_numbers(typed: pa.Array, decimal: str) -> Floats:
     text = typed if decimal == "." else pc.replace_substring(typed, decimal, ".")
-    absent = pc.is_in(text, pa.array(MISSING_WORDS, text.type))
+    present = pc.greater(pc.binary_length(text), _LONGEST_MISSING)
+    if present.false_count:
+        present = pc.invert(pc.is_in(text, _MISSING_AS_TYPED))
     try:
-        return _floats(pc.if_else(absent, None, text) if pc.any(absent).as_py() else text)
+        return _floats(text, present)
     except pa.ArrowInvalid:
-        values = _plain_floats(text)
-    odd = np.isnan(values) & ~as_mask(absent)
-    values[odd] = _plain_floats(respelled(typed.filter(odd), decimal))
+        values = _floats(text, pc.match_substring_regex(text, _PLAIN)).copy()
+    odd = np.isnan(values) & as_mask(present)
+    text = respelled(typed.filter(odd), decimal)
+    values[odd] = _floats(text, pc.match_substring_regex(text, _PLAIN))
     return values
+
+
+def _floats(text: pa.Array, wanted: pa.BooleanArray) -> Floats:
+    if wanted.false_count:
+        text = pc.if_else(wanted, text, None)
+    return text.cast(pa.float64()).to_numpy(zero_copy_only=False)
 
 
 def respelled(text: pa.ChunkedArray, decimal: str) -> pa.ChunkedArray:
@@ -84,11 +115,3 @@ def fractions(cells: Iterable[str]) -> dict[str, int]:
     """How many of a sample's cells are written with each decimal mark. "1,234" counts for neither."""
     telling = [cell for cell in map(str.strip, cells) if not _THOUSANDS.fullmatch(cell)]
     return {mark: sum(map(bool, map(pattern.fullmatch, telling))) for mark, pattern in _FRACTIONS.items()}
-
-
-def _plain_floats(text: pa.ChunkedArray) -> Floats:
-    return _floats(pc.if_else(pc.match_substring_regex(text, _PLAIN), text, None))
-
-
-def _floats(text: pa.ChunkedArray) -> Floats:
-    return np.require(pc.cast(text, pa.float64()).to_numpy(), requirements="W")

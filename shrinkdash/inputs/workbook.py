@@ -29,7 +29,7 @@ class Workbook:
 
     def grid(self, sheet: str) -> Grid:
         with _damage_refused():
-            cells = self._book.get_sheet_by_name(sheet).to_python()
+            cells = self._book.get_sheet_by_name(sheet, load_merged_cells=False).to_python()
         rows = ([_text(value) for value in row] for row in cells)
         filled = (row for row in rows if extent(row))
         sample = list(islice(filled, SAMPLE_ROWS))

@@ -107,6 +107,11 @@ def test_a_line_break_in_quotes_is_text():
     assert list(table_of('gene,p\n"a\nb",0.1\nc,0.2\n').cells.gene) == ["a\nb", "c"]
 
 
+def test_line_breaks_in_quotes_are_text_throughout_a_large_file():
+    cells = table_of("gene,p\n" + '"a\nb\nc\nd\ne\nf\ng\nh\ni\nj",0.1\n' * 400_000).cells
+    assert (len(cells), cells.gene.nunique(), cells.p.nunique()) == (400_000, 1, 1)
+
+
 def test_a_sample_sheet_of_text():
     cells = table_of("sample;group name\nKO 1;knock out\nWT 1;wild type\n").cells
     assert cells.to_dict("list") == {"sample": ["KO 1", "WT 1"], "group name": ["knock out", "wild type"]}

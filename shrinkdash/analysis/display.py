@@ -6,6 +6,7 @@ import pandas as pd
 from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.analysis.results import computed_columns
 from shrinkdash.arrays import Ints
+from shrinkdash.inputs import Study
 
 SCIENTIFIC_COLUMNS = ("p", "FDR")
 
@@ -50,3 +51,20 @@ def estimate_lines(analysis: Analysis, row: int, key: str) -> list[str]:
     if f"{key}_lfsr" in values:
         lines.append(f"Local false sign rate: {values[f'{key}_lfsr']:.2g}; local FDR: {values[f'{key}_lfdr']:.2g}")
     return lines
+
+
+def row_views(study: Study, preview: int = 50) -> dict[str, Ints]:
+    """The sets of input rows worth a look, by name."""
+    unused = np.isnan(study.z)
+    sets = {"Unused rows": unused, "Used, with a note": ~unused & np.asarray(study.notes != "")}
+    counted = {f"{name} ({mask.sum():,})": np.flatnonzero(mask) for name, mask in sets.items() if mask.any()}
+    return {"First rows": np.arange(min(preview, len(unused))), **counted}
+
+
+def input_rows(study: Study, rows: Ints) -> pd.DataFrame:
+    """The user's own rows, after the z that each gave and any note on it."""
+    ours = {"→ z": study.z[rows].round(3)}
+    if (notes := np.asarray(study.notes[rows], object)).any():
+        ours["→ note"] = notes
+    own = study.rows.take(rows).reset_index(drop=True)
+    return pd.concat([pd.DataFrame(ours), own.rename(columns=lambda name: name + " " * (name in ours))], axis=1)

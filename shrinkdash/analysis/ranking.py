@@ -54,6 +54,14 @@ class Ranking:
         except Refusal as refusal:
             return Refusal(refusal.cause)  # without its traceback, which would keep large arrays alive
 
+    @property
+    def null_is_off(self) -> bool:
+        return isinstance(self.bulk, Null) and self.bulk.clearly_off
+
+    def strongest_first(self, rows: Ints) -> Ints:
+        """Unused rows come last."""
+        return rows[np.argsort(self.places[rows] % (self.used + 1), kind="stable")]
+
     @cached_property
     def places(self) -> Ints:
         """Each row's place, or −1."""

@@ -28,7 +28,9 @@ class Model:
     priors: tuple[str, ...] = option(("student_t", "horseshoe"), "the priors to fit", nargs="+", choices=tuple(PRIORS))
     alpha: float = option(1.1, "the t prior's tail order, from 1.01 to 10", type=float)
     tau: str | float = option("adaptive", f"{', '.join(TAU_TREATMENTS)}, or a fixed value", type=tau_setting)
-    horseshoe_tau: str | float | None = option(None, "in place of --tau, for the horseshoe", type=tau_setting, metavar="TAU")
+    horseshoe_tau: str | float | None = option(
+        None, "in place of --tau, for the horseshoe", type=tau_setting, metavar="TAU"
+    )
     signals: float | None = option(None, "fix tau from an expected number of signals", type=float, metavar="S")
     c: float | None = option(None, "the t prior's power, if not (alpha + 0.05)/(alpha - 1)", type=float)
     null: str = option("theoretical", "take the null as N(0, 1), or estimate it from the bulk", choices=tuple(NULLS))

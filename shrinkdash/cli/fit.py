@@ -15,7 +15,6 @@ from shrinkdash.exports import tables
 from shrinkdash.exports.gene_lists import gene_list_files
 from shrinkdash.exports.output import Output
 from shrinkdash.inputs import Design, Reading
-from shrinkdash.model.null import Null
 from shrinkdash.options import add_flags, from_flags
 from shrinkdash.refusal import Refusal
 from shrinkdash.text import printable
@@ -100,7 +99,9 @@ def _writers(
 ) -> list[tuple[Path, Writer]]:
     made: list[tuple[Path, Callable[[], bytes]]] = []
     if parsed.lists:
-        made += [(parsed.lists / name, make) for name, make in gene_list_files(analysis).items()]
+        made += [
+            (parsed.lists / file.name, file.make) for files in gene_list_files(analysis).values() for file in files
+        ]
     if parsed.figures or parsed.report:
         from shrinkdash.exports import gallery, report  # matplotlib is slow to import
 
@@ -119,7 +120,7 @@ def _summary(analysis: Analysis) -> list[str]:
     ranking = analysis.ranking
     lines = [f"{analysis.source.title}: {summary.overview(ranking)}", summary.columns_taken(analysis.study)]
     lines += [*analysis.study.remarks, *summary.general_notes(analysis)]
-    if ranking.null is None and isinstance(ranking.bulk, Null) and ranking.bulk.clearly_off:
+    if ranking.null is None and ranking.null_is_off:
         lines.append(f"{bulk_meaning(ranking)} To allow for it, add --null empirical.")
     for gene_list in analysis.all_lists:
         lines += ["", f"{gene_list.label}: {summary.headline(gene_list)} with {gene_list.criterion}"]

@@ -1,6 +1,7 @@
 """Plain lists for enrichment tools: symbols where the table has them, each gene once."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -12,6 +13,13 @@ from shrinkdash.analysis.ranking import blank_symbols
 from shrinkdash.analysis.search import split_symbols
 from shrinkdash.arrays import Ints
 from shrinkdash.exports.delimited import inert
+
+
+@dataclass(frozen=True)
+class ListFile:
+    name: str
+    label: str
+    make: Callable[[], bytes]
 
 
 def _genes(analysis: Analysis, rows: Ints) -> pd.Series:
@@ -39,16 +47,20 @@ def _ranked(analysis: Analysis) -> bytes:
     return "".join(f"{name}\t{score:.10g}\n" for name, score in zip(genes.index[order], z[order], strict=True)).encode()
 
 
-def gene_list_files(analysis: Analysis) -> dict[str, Callable[[], bytes]]:
-    """Each file's name, and how to make it. A partial table has no background and no whole ranking."""
-    ranking = analysis.ranking
-    files: dict[str, Callable[[], bytes]] = {}
+def gene_list_files(analysis: Analysis) -> dict[str, list[ListFile]]:
+    """The files under each heading. A partial table has no background and no whole ranking."""
+    ranking, files = analysis.ranking, {}
     for gene_list in analysis.lists.values():
         parts = {"selected": ranking.rows[gene_list.places]}
         if gene_list.up_and_down:
             parts["up"], parts["down"] = gene_list.up_and_down
-        files |= {f"{gene_list.key}_{part}.txt": partial(_list, analysis, rows) for part, rows in parts.items()}
+        files[gene_list.label] = [
+            ListFile(f"{gene_list.key}_{part}.txt", part.capitalize(), partial(_list, analysis, rows))
+            for part, rows in parts.items()
+        ]
     if not ranking.is_partial:
-        files["background.txt"] = partial(_list, analysis, np.flatnonzero(ranking.places >= 0))
-        files["ranked.rnk"] = partial(_ranked, analysis)
+        files["All tested"] = [
+            ListFile("background.txt", "Background", partial(_list, analysis, ranking.rows)),
+            ListFile("ranked.rnk", "Ranked, for GSEA", partial(_ranked, analysis)),
+        ]
     return files

@@ -11,6 +11,8 @@ GREY = "#9AA0A8"
 SLATE = "#6E7681"
 HIGHLIGHT = "#E69F00"
 
+FILE_FORMATS = {"svg": "image/svg+xml", "png": "image/png"}
+
 Dash = Literal["solid", "dash", "dot", "dashdot"]
 
 

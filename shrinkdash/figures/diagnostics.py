@@ -12,14 +12,20 @@ _HEIGHT = 290
 
 def _p_histogram(ranking: Ranking) -> Chart:
     edges, counts = diagnostics.p_histogram(ranking)
-    layers: list[Layer] = [Bars(edges, counts, GREY), Line([0, 1], [counts.mean()] * 2, SLATE, "Chance alone", "dash", 1.2)]
+    layers: list[Layer] = [
+        Bars(edges, counts, GREY),
+        Line([0, 1], [counts.mean()] * 2, SLATE, "Chance alone", "dash", 1.2),
+    ]
     return Chart("p_histogram", "p-values", Axis("p"), Axis("Tests"), layers, height=_HEIGHT)
 
 
 def _quantiles(ranking: Ranking) -> Chart:
     expected, observed = diagnostics.quantile_pairs(ranking, 250)
     ends = [0, expected[0]]
-    layers: list[Layer] = [Points(expected, observed, GREY, size=4), Line(ends, ends, SLATE, "Chance alone", "dash", 1.2)]
+    layers: list[Layer] = [
+        Points(expected, observed, GREY, size=4),
+        Line(ends, ends, SLATE, "Chance alone", "dash", 1.2),
+    ]
     note = "Thinned away from the top." if len(expected) < ranking.used else ""
     x, y = Axis("Expected −log10 p"), Axis("Observed −log10 p")
     return Chart("qq", "Q-Q plot", x, y, layers, note=note, height=_HEIGHT)

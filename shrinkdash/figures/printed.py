@@ -14,7 +14,6 @@ from matplotlib.figure import Figure
 from shrinkdash.figures.chart import SLATE, Bars, Chart, Guide, Layer, Line
 from shrinkdash.text import printable
 
-FORMATS = {"svg": "image/svg+xml", "png": "image/png"}
 PNG_DPI = 600
 
 _WIDTH_INCHES = 6.7  # 170 mm, a journal's full width
@@ -87,7 +86,7 @@ def _figure(chart: Chart) -> Figure:
 
 
 def to_file(chart: Chart, kind: str) -> bytes:
-    """`kind` is a key of FORMATS."""
+    """`kind` is a key of FILE_FORMATS."""
     buffer = io.BytesIO()
     with _STYLE_LOCK, mpl.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # a gene's name may be in any script

@@ -40,8 +40,7 @@ def _locate(z: Floats) -> tuple[Ints, Floats]:
 
 
 def _edge(cell: Ints) -> Floats:
-    shifted: Floats = np.left_shift(cell + _FIRST_CELL, _OFFSET_BITS).view(np.float64)
-    return shifted - _SHIFT
+    return np.subtract(np.left_shift(cell + _FIRST_CELL, _OFFSET_BITS).view(np.float64), _SHIFT)
 
 
 @cache

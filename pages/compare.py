@@ -1,0 +1,29 @@
+"""The priors' lists side by side."""
+
+import streamlit as st
+
+from shrinkdash.analysis import summary
+from shrinkdash.figures import comparison
+from shrinkdash.ui import downloads, list_cards, shell, state
+from shrinkdash.ui.widgets import show_chart, show_charts, show_rows
+
+shell.begin("Compare priors")
+analysis = state.current_analysis()
+list_cards.show(analysis)
+list_cards.offer_other_null(analysis)
+show_charts([comparison.posterior_means(analysis), comparison.coefficients(analysis)])
+
+st.subheader("Where to draw the line", anchor=False)
+with st.grid(columns=2, min_column_width=380, gap="medium"):
+    show_chart(comparison.list_size_against_fdr(analysis))
+    with st.container():
+        st.markdown("**Tiers, surest first**")
+        if analysis.tiers:
+            st.caption(
+                "Every list takes genes from the top of the same ranking, so the lists differ only in where they stop."
+            )
+            show_rows(summary.tier_rows(analysis))
+        else:
+            st.caption("No list holds a gene, so there are no tiers. The Genes page still ranks them all.")
+        downloads.table_buttons(analysis)
+        st.page_link(shell.page("genes"), label="Explore the genes", icon=":material/arrow_forward:")

@@ -1,0 +1,40 @@
+"""The volcano plot, the ranked table, and one gene at a time."""
+
+from functools import partial
+
+import streamlit as st
+
+from shrinkdash.analysis import summary
+from shrinkdash.exports.output import Output
+from shrinkdash.figures import genes
+from shrinkdash.figures.volcano import MOST_LABELS
+from shrinkdash.ui import downloads, gene_view, picking, shell, state
+from shrinkdash.ui.widgets import KEEP, show_chart
+
+shell.begin("Genes")
+analysis = state.current_analysis()
+volcano, ticked = state.volcano(analysis), picking.ticked()
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    query = picking.search_box()
+    label_top = st.number_input("Label the top", 0, MOST_LABELS, Output.label_top, key="label_top", width=140, **KEEP)
+found = picking.narrowed(analysis, query)
+chosen = picking.chosen(found)
+show_chart(volcano.chart(analysis, label_top, chosen, found), partial(picking.take_plot_selection, analysis, volcano))
+
+if not analysis.broadest.size and found is None:
+    st.info(f"{analysis.broadest.label}: {summary.cautions(analysis.broadest)[0]}")
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.caption(
+        "Click or lasso in the plot to narrow the table. Tick a row to label its gene and open it below.",
+        width="stretch",
+    )
+    if len(ticked):
+        st.button(f"Untick all {len(ticked)}", on_click=picking.untick_all, type="tertiary")
+picking.gene_table(analysis, analysis.ranking.rows if found is None else found)
+downloads.table_buttons(analysis)
+
+if (row := picking.gene_in_focus(found)) is not None:
+    gene_view.show(analysis, row)
+st.subheader("Your genes" if len(chosen) else "The top genes", anchor=False)
+show_chart(genes.intervals(analysis, genes.top_or_chosen(analysis, chosen)))

@@ -1,0 +1,1 @@
+"""State, caching and shared widgets. The only package that imports Streamlit."""

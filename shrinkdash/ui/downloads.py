@@ -1,0 +1,57 @@
+"""Download buttons that more than one page has."""
+
+import io
+import zipfile
+from functools import partial
+
+import streamlit as st
+
+from shrinkdash.analysis import Analysis
+from shrinkdash.exports import tables
+from shrinkdash.exports.output import ROWS, Output
+from shrinkdash.refusal import Refusal
+from shrinkdash.ui import state
+from shrinkdash.ui.widgets import download
+
+FILE_STEMS = {"selected": "selected_genes", "all": "results", "chosen": "ticked_genes"}
+
+
+def _table_file(analysis: Analysis, output: Output, kind: str) -> bytes:
+    sink = io.BytesIO()
+    tables.write_table(sink, analysis, output, kind)
+    return sink.getvalue()
+
+
+def table_buttons(analysis: Analysis, kind: str = "csv") -> None:
+    refusals = []
+    with st.container(horizontal=True):
+        for rows, label in ROWS.items():
+            output = state.output(analysis, rows)
+            if rows == "chosen" and not output.gene:
+                continue
+            try:
+                tables.check_fits(analysis, output, kind)
+            except Refusal as refusal:
+                refusals.append(f"{label}: {refusal.cause}")
+                continue
+            make = partial(_table_file, analysis, output, kind)
+            look = {"type": "primary" if rows == "selected" else "secondary", "icon": ":material/download:"}
+            download(label, make, f"{FILE_STEMS[rows]}.{kind}", tables.FORMATS[kind], **look)
+    for cause in refusals:
+        st.warning(cause)
+
+
+def report_file(analysis: Analysis, output: Output) -> bytes:
+    from shrinkdash.exports.report import report  # matplotlib is slow to import, and only a click needs it
+
+    return report(analysis, output)
+
+
+def figures_archive(analysis: Analysis, output: Output) -> bytes:
+    from shrinkdash.exports.gallery import figure_files  # as above
+
+    sink = io.BytesIO()
+    with zipfile.ZipFile(sink, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, make in figure_files(analysis, output).items():
+            archive.writestr(name, make())
+    return sink.getvalue()

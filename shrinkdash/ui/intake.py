@@ -1,0 +1,110 @@
+"""Taking in a file, pasted text or a sample. It is a candidate until it gives tests that can be fitted."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime import Runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from shrinkdash.analysis import Source
+from shrinkdash.inputs import Design, Reading, Table, read_table
+from shrinkdash.refusal import Refusal
+from shrinkdash.samples import SAMPLES, Sample
+from shrinkdash.ui import state
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    name: str
+    content: bytes
+    reading: Reading = field(default_factory=Reading)
+    design: Design = field(default_factory=Design)
+    sample_sheet: Table | None = None
+    credit: str = ""
+    is_upload: bool = False
+    serial: int = 0  # keys the widgets, so that each change redraws them from these settings
+    source: Source | None = None
+    refusal: Refusal | None = None
+
+
+def candidate() -> Candidate | None:
+    return st.session_state.get("candidate")
+
+
+def _consider(new: Candidate) -> None:
+    serial = earlier.serial + 1 if (earlier := candidate()) else 0
+    source, refusal = None, None
+    try:
+        table = new.source.table if new.source else read_table(new.content, new.name, new.reading.sheet)
+        source = Source(table, new.reading, new.design, new.sample_sheet)
+        state.load(source)
+        st.session_state["input_copy"] = None if new.is_upload else new.content
+    except Refusal as error:
+        refusal = Refusal(error.cause, setting=error.setting, choices=error.choices)  # a traceback would hold the table
+    st.session_state["candidate"] = replace(new, serial=serial, source=source, refusal=refusal)
+
+
+def revise(**changes: Any) -> None:
+    _consider(replace(st.session_state["candidate"], **changes))
+
+
+def _uploaded(key: str) -> tuple[str, bytes] | None:
+    """The file in an uploader, which is then emptied, so that the same file can be given again."""
+    if (file := st.session_state.get(key)) is None:
+        return None
+    st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
+    # Streamlit would otherwise keep every upload until the visitor leaves.
+    if Runtime.exists() and (context := get_script_run_ctx()):
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+    return file.name, file.getvalue()
+
+
+def _take_table(key: str) -> None:
+    if file := _uploaded(key):
+        _consider(Candidate(*file, is_upload=True))
+
+
+def _take_sample_sheet(key: str) -> None:
+    if file := _uploaded(key):
+        try:
+            revise(sample_sheet=read_table(file[1], file[0]), design=Design())
+        except Refusal as error:
+            refusal = Refusal(f"The sample sheet could not be read. {error.cause}")
+            st.session_state["candidate"] = replace(st.session_state["candidate"], refusal=refusal)
+
+
+def _take_sample(sample: Sample) -> None:
+    _consider(Candidate(sample.file_name, sample.path.read_bytes(), credit=sample.credit))
+
+
+def _take_pasted() -> None:
+    _consider(Candidate("pasted.txt", st.session_state["pasted"].encode(errors="replace")))
+
+
+def sample_sheet_uploader() -> None:
+    key = f"sheet_upload_{st.session_state.get('uploads', 0)}"
+    st.file_uploader(
+        "Sample sheet: a row for each sample, with its group", key=key, on_change=_take_sample_sheet, args=(key,)
+    )
+
+
+def offer_inputs() -> None:
+    with st.grid(columns=2, min_column_width=340, gap="medium"):
+        with st.container():
+            key = f"upload_{st.session_state.get('uploads', 0)}"
+            about = (
+                "Results from limma, GEO2R, DESeq2, edgeR and similar tools, any table of p-values or z-scores, or an "
+                "expression matrix. As text, gzip, Excel or Parquet."
+            )
+            st.file_uploader(
+                "Your table, as it came from your tool", key=key, help=about, on_change=_take_table, args=(key,)
+            )
+        with st.container(gap="xsmall"):
+            st.caption("Or try a sample")
+            with st.container(horizontal=True, gap="xsmall"):
+                for sample in SAMPLES:
+                    st.button(sample.title, help=sample.about, on_click=_take_sample, args=(sample,))
+                with st.popover("Paste a table", type="tertiary"), st.form("paste", border=False, width=420):
+                    st.text_area("Cells copied from a spreadsheet", key="pasted", height=180)
+                    st.form_submit_button("Use this table", on_click=_take_pasted)

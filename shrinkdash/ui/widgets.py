@@ -49,12 +49,12 @@ def _printed(chart: Chart, kind: str) -> bytes:
     return to_file(chart, kind)
 
 
-def show_chart(chart: Chart, on_select: Callable[[], None] | None = None) -> None:
+def show_chart(chart: Chart, on_select: Callable[[], None] | None = None, *, savable: bool = True) -> None:
     """A selection is in the session's state under `chart_<name>`."""
     with st.container(gap="xxsmall"):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.markdown(f"**{chart.title}**", width="stretch")
-            for kind, mime in FILE_FORMATS.items():
+            for kind, mime in FILE_FORMATS.items() if savable else ():
                 make = partial(_printed, chart, kind)
                 download(kind.upper(), make, f"{chart.name}.{kind}", mime, type="tertiary", icon=":material/download:")
         st.plotly_chart(

@@ -1,15 +1,15 @@
 """Two groups of a matrix's samples to a study."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
 
 from shrinkdash.arrays import Floats
-from shrinkdash.inputs.assembly import _labels
 from shrinkdash.inputs.choices import listed
 from shrinkdash.inputs.effects import to_effect
 from shrinkdash.inputs.guessing import make_plan
-from shrinkdash.inputs.labels import with_labels
+from shrinkdash.inputs.labels import read_labels, with_labels
 from shrinkdash.inputs.ledger import Ledger, count
 from shrinkdash.inputs.matrix import ttests
 from shrinkdash.inputs.matrix.columns import read_values, samples_among
@@ -29,7 +29,6 @@ def compare_groups(table: Table, reading: Reading, design: Design, sample_sheet:
         raise plan.obstacle
     # A detection p-value beside each sample looks like many comparisons, and then the plan leaves the ids open.
     guessed = with_labels(plan.columns, plan.guess.reading, "")
-    plan = replace(plan, guess=replace(plan.guess, reading=guessed))
     samples = [name for name in samples_among(plan.columns) if name not in (guessed.id_column, guessed.symbol_column)]
     if len(samples) < 2:
         raise Refusal("This is no expression matrix, which has a row for each gene and a column for each sample.")
@@ -37,16 +36,17 @@ def compare_groups(table: Table, reading: Reading, design: Design, sample_sheet:
     comparison = find_comparison(table, samples, design, sample_sheet)
     _check_sizes(comparison, design.test)
 
-    ledger = Ledger(table.cells, table.decimal)
-    ledger.remarks += _describe(comparison)
-    values, how_logged = to_log2(read_values(ledger, comparison.case + comparison.control))
+    with ThreadPoolExecutor(2) as pool:
+        ledger = Ledger(table.cells, table.decimal, pool)
+        ledger.remarks += _describe(comparison)
+        values, how_logged = to_log2(read_values(ledger, comparison.case + comparison.control))
     ledger.remarks.append(how_logged)
     case, control = np.hsplit(values, [len(comparison.case)])
     tests = _test_rows(case, control, design.test, ledger)
     se = np.where(ledger.unused, np.nan, tests.se)
     df = np.where(ledger.unused, np.nan, tests.df)
     t = tests.difference / se
-    ids, symbols = _labels(plan, ledger)
+    ids, symbols, label_remarks = read_labels(plan.columns, table.cells, guessed)
     return Study(
         rows=table.cells,
         ids=ids,
@@ -58,7 +58,7 @@ def compare_groups(table: Table, reading: Reading, design: Design, sample_sheet:
         at_least=ledger.at_least,
         total_tests=int(np.count_nonzero(~ledger.unused)),
         reading=replace(reading, sheet=table.sheet, id_column=guessed.id_column, symbol_column=guessed.symbol_column),
-        remarks=tuple(ledger.remarks),
+        remarks=(*ledger.remarks, *label_remarks),
         decimal=table.decimal,
         expression=Expression(comparison.case_name, comparison.control_name, case, control, {"t": t, "df": df}),
     )

@@ -31,14 +31,13 @@ def to_study(table: Table, reading: Reading = UNSAID) -> Study:
     if plan.contrast.stack is not None:
         rows = rows[plan.contrast.stack == plan.contrast.layer].reset_index(drop=True)
     with ThreadPoolExecutor(2) as pool:  # Arrow's kernels run outside the interpreter's lock
-        return _study(plan, Ledger(rows, table.decimal, pool), pool)
+        return _study(plan, Ledger(rows, table.decimal), pool)
 
 
 def _study(plan: Plan, ledger: Ledger, pool: Executor) -> Study:
     table, rows, reading = plan.columns.table, ledger.rows, plan.guess.reading
-    for setting in (reading.statistic_column, reading.effect_column, reading.se_column, reading.sign_column):
-        if (column := column_or_none(setting)) is not None:
-            ledger.read_ahead(column)
+    measures = (reading.effect_column, reading.se_column, reading.statistic_column, reading.sign_column)
+    ledger.read_ahead(dict.fromkeys(filter(None, map(column_or_none, measures))), pool)
     labels = pool.submit(read_labels, plan.columns, rows, reading)
     if len(table.sheets) > 1:
         ledger.remarks.append(f"The table is from sheet {table.sheet!r}, one of {len(table.sheets)}.")

@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from shrinkdash.inputs.grid import EMPTY, Grid
+from shrinkdash.inputs.grid import ANNOTATION, EMPTY, Grid
 from shrinkdash.inputs.header import SAMPLE_ROWS, Row, aligned, extent, is_comment, locate_header
 from shrinkdash.inputs.limits import check_size
 from shrinkdash.inputs.numbers import arrow, fractions
@@ -148,7 +148,7 @@ def _separator(lines: list[str]) -> str:
 
 
 def _read_even_rows(text: _Text, separator: str, skip: int, width: int) -> list[pa.ChunkedArray] | None:
-    """The fast reader, which gives up (None) on a row of another width, or a quoted line break between blocks."""
+    """The fast reader, which gives up (None) on a data row of another width, or a quoted line break between blocks."""
     names = [str(position) for position in range(width)]
     try:
         with text.open() as stream:
@@ -157,7 +157,9 @@ def _read_even_rows(text: _Text, separator: str, skip: int, width: int) -> list[
                 pyarrow.csv.ReadOptions(
                     column_names=names, skip_rows=skip, encoding=text.encoding, block_size=_LONGEST_LINE
                 ),
-                pyarrow.csv.ParseOptions(delimiter=separator, quote_char=text.has_quotes and '"'),
+                pyarrow.csv.ParseOptions(
+                    delimiter=separator, quote_char=text.has_quotes and '"', invalid_row_handler=_on_uneven_row
+                ),
                 pyarrow.csv.ConvertOptions(
                     check_utf8=not text.is_ascii, column_types=dict.fromkeys(names, pa.large_string())
                 ),
@@ -165,6 +167,10 @@ def _read_even_rows(text: _Text, separator: str, skip: int, width: int) -> list[
     except (pa.ArrowInvalid, UnicodeError):
         return None
     return table.columns
+
+
+def _on_uneven_row(row: pyarrow.csv.InvalidRow) -> str:
+    return "skip" if re.match(ANNOTATION, row.text) or not row.text.strip() else "error"
 
 
 def _read_uneven_rows(text: _Text, separator: str, skip: int, width: int) -> list[pa.ChunkedArray]:

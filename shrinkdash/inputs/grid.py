@@ -16,7 +16,7 @@ from shrinkdash.inputs.table import Table
 from shrinkdash.refusal import Refusal
 
 EMPTY = "The file is empty. Export the table again."
-_ANNOTATION = r"^(#!\{|##|# |!\w+_table_end|```)"  # Perseus's rows, comments, GEO's last line, a code fence
+ANNOTATION = r"^(#!\{|##|# |!\w+_table_end|```)"  # Perseus's rows, comments, GEO's last line, a code fence
 _SAMPLE_CELLS = 2000
 
 
@@ -58,7 +58,7 @@ def _no_data(grid: Grid) -> Mask:
             empty = empty & _spaces(column)
         if repeated.any() and position < len(grid.header):
             repeated = repeated & as_mask(pc.equal(column, grid.header[position]))
-    return empty | repeated | matches(first, _ANNOTATION, pc.or_(pc.less(first, "$"), pc.starts_with(first, "`")))
+    return empty | repeated | matches(first, ANNOTATION, pc.or_(pc.less(first, "$"), pc.starts_with(first, "`")))
 
 
 def _decimal_mark(cells: pd.DataFrame) -> str:

@@ -1,5 +1,6 @@
 """What is said about each row, and about the file, while its tests are worked out."""
 
+from collections.abc import Iterable
 from concurrent.futures import Executor, Future
 
 import numpy as np
@@ -12,7 +13,7 @@ from shrinkdash.text import counted
 
 
 class Ledger:
-    def __init__(self, rows: pd.DataFrame, decimal: str, pool: Executor) -> None:
+    def __init__(self, rows: pd.DataFrame, decimal: str) -> None:
         self.rows = rows
         self.decimal = decimal
         self.remarks: list[str] = []
@@ -21,17 +22,16 @@ class Ledger:
         self.withheld = 0  # rows that were tested, but say only "not significant"
         self._notes = {"": 0}
         self._codes = np.zeros(len(rows), np.int8)
-        self._pool = pool
-        self._numbers: dict[str, Future[Floats]] = {}
+        self._ahead: dict[str, Future[Floats]] = {}
 
-    def read_ahead(self, column: str) -> Future[Floats]:
-        if column not in self._numbers:
-            self._numbers[column] = self._pool.submit(numbers, self.rows[column], self.decimal)
-        return self._numbers[column]
+    def read_ahead(self, columns: Iterable[str], pool: Executor) -> None:
+        self._ahead = {column: pool.submit(numbers, self.rows[column], self.decimal) for column in columns}
 
     def numbers(self, column: str) -> Floats:
         """Shared between callers, so not to be changed."""
-        return self.read_ahead(column).result()
+        if column in self._ahead:
+            return self._ahead[column].result()
+        return numbers(self.rows[column], self.decimal)
 
     def note(self, rows: Mask, text: str) -> None:
         """The reason why a row is unused is never overwritten."""

@@ -5,7 +5,17 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from shrinkdash.inputs.vocabulary import ADJUSTING, EFFECT_ROLES, FILLERS, LAYOUTS, NAMES, NEGATING, UNSIGNING, Layout
+from shrinkdash.inputs.vocabulary import (
+    ADJUSTING,
+    DIVERTING,
+    EFFECT_ROLES,
+    FILLERS,
+    LAYOUTS,
+    NAMES,
+    NEGATING,
+    UNSIGNING,
+    Layout,
+)
 
 P_ROLES = ("p", "p-less", "log10p", "signed-log10p")
 STATISTIC_ROLES = (*P_ROLES, "z", "t", "score")
@@ -70,6 +80,8 @@ def _weight(term: str, *, whole: bool) -> tuple[bool, bool, int]:
 def _modified(role: str, others: set[str]) -> str:
     """The role once the name's other words are heard, as in "p-value (BH)" or "Ratio (log2)"."""
     logs = sorted(others & _LOGS.keys())
+    if role in P_ROLES and others & DIVERTING:
+        return ""
     if role in P_ROLES and others & ADJUSTING and not others & NEGATING:
         return "adjusted"
     if role == "adjusted" and others & NEGATING and not others & ADJUSTING:

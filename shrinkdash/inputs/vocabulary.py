@@ -41,11 +41,13 @@ _MODIFIERS = {
     "adjusting": "adj adjust adjusted fdr bh benjamini bonferroni bonf holm sidak corrected corr stepup fwer q padj",
     "negating": "non not un no without before",
     "unsigning": "abs absolute max",
+    "diverting": "detection het heterogeneity hwe shapiro normality levene",
     "fillers": "student students welch s test ttest anova wald raw nominal unadjusted uncorrected unadj two sided "
     "tailed neg negative minus signed linear avg average abundance value",
 }
-# Words that make a p-value an adjusted one, that undo those, that strip an effect of its sign, and that say nothing.
-ADJUSTING, NEGATING, UNSIGNING, FILLERS = (frozenset(words.split()) for words in _MODIFIERS.values())
+# Words that make a p-value an adjusted one, that undo those, that strip an effect of its sign, that make a p-value
+# a check on the data and no result, and that say nothing.
+ADJUSTING, NEGATING, UNSIGNING, DIVERTING, FILLERS = (frozenset(words.split()) for words in _MODIFIERS.values())
 
 
 @dataclass(frozen=True)

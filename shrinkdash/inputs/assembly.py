@@ -31,13 +31,13 @@ def to_study(table: Table, reading: Reading = UNSAID) -> Study:
     if plan.contrast.stack is not None:
         rows = rows[plan.contrast.stack == plan.contrast.layer].reset_index(drop=True)
     with ThreadPoolExecutor(2) as pool:  # Arrow's kernels run outside the interpreter's lock
-        return _study(plan, Ledger(rows, table.decimal), pool)
+        return _study(plan, Ledger(rows, table.decimal, pool), pool)
 
 
 def _study(plan: Plan, ledger: Ledger, pool: Executor) -> Study:
     table, rows, reading = plan.columns.table, ledger.rows, plan.guess.reading
     measures = (reading.effect_column, reading.se_column, reading.statistic_column, reading.sign_column)
-    ledger.read_ahead(dict.fromkeys(filter(None, map(column_or_none, measures))), pool)
+    ledger.read_ahead(dict.fromkeys(filter(None, map(column_or_none, measures))))
     labels = pool.submit(read_labels, plan.columns, rows, reading)
     if len(table.sheets) > 1:
         ledger.remarks.append(f"The table is from sheet {table.sheet!r}, one of {len(table.sheets)}.")
@@ -85,6 +85,11 @@ def _check_plan(plan: Plan) -> None:
     if plan.obstacle is not None:
         raise plan.obstacle
     column = reading.statistic_column
+    if column is None and (unreadable := columns.unreadable_p()):
+        cells = listed(columns.sample(unreadable[0]).unique()[:4], 3)
+        raise ask(
+            f"Column {unreadable[0]!r} holds no numbers, only {cells}.", "statistic_column", columns.measurements()
+        )
     adjusted = [name.column for name in columns.having(("adjusted",), None)]
     if column in adjusted or (column is None and adjusted):
         raise Refusal(

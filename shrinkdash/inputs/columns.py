@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from shrinkdash.arrays import Floats
 from shrinkdash.inputs.header import unnamed
-from shrinkdash.inputs.names import LABEL_ROLES, Name, key, recognise
+from shrinkdash.inputs.names import LABEL_ROLES, P_ROLES, Name, key, recognise
 from shrinkdash.inputs.numbers import arrow, blanks, numbers, spread
 from shrinkdash.inputs.table import Table
 
@@ -100,6 +100,11 @@ class Columns:
         first = next(iter(self.names))
         skipped = first if len(self.names) > 1 and self.is_serial(first) else None
         return [column for column in numeric if column != skipped and self.is_numeric(column)]
+
+    def unreadable_p(self) -> list[str]:
+        """Columns that are named as p-values but hold no numbers."""
+        named = (name.column for name in self.names.values() if name.role in P_ROLES and not name.qualifier)
+        return [column for column in named if not self.is_numeric(column)]
 
     def repeats(self, column: str) -> pa.Array:
         if column not in self._repeats:

@@ -59,7 +59,9 @@ def _stacked(columns: Columns, id_column: str | None, symbol_column: str | None)
     labels = [name.column for name in columns.having(("contrast",)) if name.column != id_column]
     labels.sort(key=list(cells).index)
     if id_column is None:
-        labels += [name.column for name in columns.having(("group",)) if 5 * cells[name.column].nunique() <= len(cells)]
+        # With no ids to repeat, only layers of one size show that the same tests were run again.
+        sizes = {name.column: cells[name.column].value_counts() for name in columns.having(("group",))}
+        labels += [column for column, size in sizes.items() if size.min() == size.max() >= 5]
     else:
         labels += _explaining_repeats(columns, id_column, labels)
         # R makes stacked row names unique, and then only the symbols repeat.

@@ -17,7 +17,8 @@ import pyarrow.csv
 from shrinkdash.inputs.grid import ANNOTATION, EMPTY, Grid
 from shrinkdash.inputs.header import SAMPLE_ROWS, Row, aligned, extent, is_comment, locate_header
 from shrinkdash.inputs.limits import check_size
-from shrinkdash.inputs.numbers import arrow, fractions
+from shrinkdash.inputs.names import heads_results
+from shrinkdash.inputs.numbers import arrow, fractions, looks_numeric
 from shrinkdash.refusal import Refusal
 
 Opener = Callable[[], pa.NativeFile]
@@ -47,9 +48,14 @@ def read_delimited(opener: Opener) -> Grid:
     lines = _first_lines(text)
     separator = _separator(lines)
     rows, ends = _split(lines, separator)
+    if sum(map(bool, rows)) == 1 and all(map(looks_numeric, values := max(rows, key=len))):  # a list on one line
+        return Grid([pa.chunked_array([values], pa.large_string())], [])
     if not any(map(extent, rows)):
         raise Refusal(EMPTY)
     at, start = locate_header(rows)
+    words = " ".join(rows[start - 1]).split() if at is None and start else []
+    if any(map(heads_results, words)) and len(words) == extent(rows[start]):  # typed by hand above pasted cells
+        at, rows[start - 1] = start - 1, words
     header = [] if at is None else aligned(rows[at], rows[start:])
     width = max(map(len, [header, *rows[start:]]))
     check_size(rows=text.lines - start - 1, columns=width)

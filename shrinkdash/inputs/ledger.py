@@ -13,7 +13,7 @@ from shrinkdash.text import counted
 
 
 class Ledger:
-    def __init__(self, rows: pd.DataFrame, decimal: str) -> None:
+    def __init__(self, rows: pd.DataFrame, decimal: str, pool: Executor) -> None:
         self.rows = rows
         self.decimal = decimal
         self.remarks: list[str] = []
@@ -22,10 +22,11 @@ class Ledger:
         self.withheld = 0  # rows that were tested, but say only "not significant"
         self._notes = {"": 0}
         self._codes = np.zeros(len(rows), np.int8)
+        self._pool = pool
         self._ahead: dict[str, Future[Floats]] = {}
 
-    def read_ahead(self, columns: Iterable[str], pool: Executor) -> None:
-        self._ahead = {column: pool.submit(numbers, self.rows[column], self.decimal) for column in columns}
+    def read_ahead(self, columns: Iterable[str]) -> None:
+        self._ahead = {column: self._pool.submit(numbers, self.rows[column], self.decimal) for column in columns}
 
     def numbers(self, column: str) -> Floats:
         """Shared between callers, so not to be changed."""

@@ -17,7 +17,7 @@ from shrinkdash.inputs.vocabulary import (
     Layout,
 )
 
-P_ROLES = ("p", "p-less", "log10p", "signed-log10p")
+P_ROLES = ("p", "p-less", "log10p", "signed-log10p", "one-sided")
 STATISTIC_ROLES = (*P_ROLES, "z", "t", "score")
 LABEL_ROLES = ("id", "symbol", "contrast", "group")
 _TERMS = {term: (role, rank) for role, terms in NAMES.items() for rank, term in enumerate(terms.split())}
@@ -86,6 +86,8 @@ def _modified(role: str, others: set[str]) -> str:
         return "adjusted"
     if role == "adjusted" and others & NEGATING and not others & ADJUSTING:
         return "p"
+    if role == "p" and {"one", "1"} & others and {"sided", "tailed", "tail"} & others:
+        return "one-sided"
     if role == "log10p" or (role == "p" and logs):
         if {"ln", "log2"} & others:
             return ""

@@ -12,7 +12,7 @@ from shrinkdash.arrays import Floats, Mask
 
 _MISSING_WORDS = ("", "NA", "N/A", "#N/A", "NaN", "NULL", "None", "<NA>", "-", ".")
 _PLAIN = r"(?i)^[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|infinity)$"
-_LOOKS_NUMERIC = re.compile(r"[<>≤]?\s*[-+−]?((\d[\d.,]*|[.,]\d+)(e[-+−]?\d+)?|inf)", re.IGNORECASE)
+_LOOKS_NUMERIC = re.compile(r"(p\s*[=<]|[<>≤])?\s*[-+−]?((\d[\d.,]*|[.,]\d+)(e[-+−]?\d+)?|inf)[%*]*", re.IGNORECASE)
 _FRACTIONS = {
     ".": re.compile(r"[-+−]?\d*\.\d+(e[-+]?\d+)?", re.IGNORECASE),
     ",": re.compile(r"[-+−]?\d*,\d+(e[-+]?\d+)?", re.IGNORECASE),
@@ -26,6 +26,8 @@ _MISSING = frozenset(word.lower() for word in _MISSING_WORDS)
 _RESPELLINGS = (
     (r"[−–‐]", "-"),
     (r"^[\s']+|[\s*\x00]+$", ""),
+    (r"^[pP]\s*=\s*", ""),
+    (r"^([-+\d.,]+)\s*%$", r"\1e-2"),
     (r"(\d)[ '](\d{3})\b", r"\1\2"),
     (r"\s*[x×*]\s*10\^?([-+]?\d+)$", r"e\1"),
     (r"^\(([\d.,]+([eE][-+]?\d+)?)\)$", r"-\1"),

@@ -16,7 +16,7 @@ from shrinkdash.refusal import Refusal
 
 _NOT_SIGNIFICANT = r"(?i)\s*(?:p?\s*[>≥].*|n\.?\s?s\.?|no[nt][ -]?sig.*)\s*"
 _BELOW = r"(?i)^\s*p?\s*[<≤]=?"
-_CALIBRATION_ROWS = 200
+_CALIBRATION_ROWS = 3000
 _Z_TOLERANCE = 0.05
 
 # A statistic that may lie behind the p-values: what to call it, and its size.

@@ -15,9 +15,9 @@ from shrinkdash.inputs.vocabulary import EFFECT_ROLES
 _NAMES_OF_RANKS = ("rank", "ranks", "metric", "rankmetric")
 # Where to look for a statistic that the user has named, best first.
 _ROLES_OF_STATISTIC = {
-    "p": ("p", "p-less"),
-    "p-greater": ("p-greater", "p"),
-    "p-less": ("p-less", "p"),
+    "p": ("p", "p-less", "one-sided"),
+    "p-greater": ("p-greater", "one-sided", "p"),
+    "p-less": ("p-less", "one-sided", "p"),
     "log10p": ("log10p", "signed-log10p"),
     "signed-log10p": ("signed-log10p", "log10p", "score"),
     "z": ("z", "score", "t"),
@@ -78,7 +78,7 @@ def _with_statistic(columns: Columns, reading: Reading, qualifier: str) -> Readi
         named = [name.column for name in columns.having(roles, qualifier)]
         if not named and has_errors and reading.statistic is None:
             return replace(reading, statistic="effect-se", statistic_column=reading.effect_column)
-        bare = columns.measurements() if not named else []
+        bare = [] if named or (columns.unreadable_p() and not reading.statistic) else columns.measurements()
         is_bare = len(bare) == 1 and (
             reading.statistic or columns.names[bare[0]].role not in (*EFFECT_ROLES, "adjusted")
         )
@@ -100,7 +100,8 @@ def _kind(columns: Columns, column: str, *, has_df: bool) -> str | None:
         return role
     if role == "score":
         return "t" if has_df and np.any(values < 0) else None
-    if columns.table.name.lower().endswith((".rnk", ".rnk.gz")) or key(column) in _NAMES_OF_RANKS:
+    is_rank = columns.table.name.lower().endswith((".rnk", ".rnk.gz")) or key(column) in _NAMES_OF_RANKS
+    if is_rank or role == "one-sided":
         return None
     if columns.is_unit(column):
         return "p"

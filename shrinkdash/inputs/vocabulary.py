@@ -15,7 +15,7 @@ NAMES = {
     "score": "stat statistic teststat teststatistic waldstat waldstatistic wald scores score",
     "squared": "f fstat fvalue fstatistic lr chisq chi2 chisquare",
     "df": "df dftotal degreesoffreedom degreesfree dof",
-    "se": "lfcse se stderr stderror standarderror sebeta betase seb logorse selogfc selog2fc logfcse log2fcse",
+    "se": "lfcse se stderr stderror standarderror sebeta betase seb logorse selogfc selog2fc logfcse log2fcse slopese",
     "log2": "log2foldchange log2fc logfc avglog2fc logfoldchanges logfoldchange log2foldchanges lfc l2fc log2ratio "
     "logratio log2fold studentsttestdifference welchsttestdifference ttestdifference",
     "ln": "lnfc lnfoldchange lnratio",
@@ -23,7 +23,7 @@ NAMES = {
     "fold": "foldchange fc foldchanges ratio fold foldregulation",
     "odds-ratio": "or oddsratio",
     "other": "beta effect effectsize estimate coef coefficient logor logodds logoddsratio difference diff meandiff "
-    "meandifference deltabeta deltapsi slope",
+    "meandifference deltabeta deltapsi incleveldifference slope nes rho cor correlation",
     "ratio": "hazardratio hr",
     "direction": "direction regulation updown sign regulated change trend",
     "id": "id idref probeid probesetid probeset probe testid targetid transcriptid transcriptclusterid featureid "
@@ -63,7 +63,9 @@ class Layout:
 LAYOUTS = (
     Layout("GEO2R", "id adjpval pvalue"),
     Layout("limma", "aveexpr pvalue"),
+    Layout("limma, two-colour", "m a pvalue", {"m": "log2"}),
     Layout("DESeq2", "basemean log2foldchange"),
+    Layout("DESeq2 with s-values", "basemean log2foldchange svalue", {"lfcse": ""}),  # a posterior sd
     Layout("edgeR", "logcpm pvalue"),
     Layout(
         "Cuffdiff",
@@ -97,5 +99,5 @@ LAYOUTS = (
     Layout("BOLT-LMM", "snp pboltlmminf"),
     Layout("SAIGE", "tstat var pvalue", {"tstat": "", "pvaluena": ""}),
     Layout("METAL", "markername allele1 direction", {"direction": ""}),
-    Layout("GCTA", "snp b se p", {"b": "other"}),
+    Layout("GCTA", "snp b p", {"b": "other"}),
 )

@@ -36,6 +36,7 @@ def workbook(**sheets):
 
 SAVED = {
     "tabs": TSV,
+    "a header typed with spaces": TSV.replace("\t", " ", 2),
     "semicolons and decimal commas": FRAME.to_csv(index=False, sep=";", decimal=","),
     "quoted decimal commas": FRAME.to_csv(index=False, decimal=","),
     "aligned": FRAME.to_string(index=False, float_format="%.12g"),
@@ -90,7 +91,17 @@ def test_one_accent_far_down_the_file_survives(encoding):
     assert table_of(content.encode(encoding)).cells.gene.iloc[-1] == "Müller’s µ"
 
 
-@pytest.mark.parametrize("content", ["0,25\n0,5\n", "p\n0,25\n0,5", "A title\np value\n0.25\n0.5", "a\t0.25\nb\t0.5"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        "0,25\n0,5\n",
+        "p\n0,25\n0,5",
+        "A title\np value\n0.25\n0.5",
+        "a\t0.25\nb\t0.5",
+        "0.25, 0.5",
+        "gene,p\na,25%\nb,p=0.5",
+    ],
+)
 def test_pasted_columns(content):
     np.testing.assert_allclose(study_of(content).z, [1.1503494, 0.6744898])
 

@@ -90,6 +90,16 @@ def test_a_score_of_unstated_scale_is_asked_about(content, name):
     assert "--statistic" in str(refusal)
 
 
+def test_a_p_value_named_as_one_sided_is_asked_about():
+    content = csv(DATA, gene="id", **{"p-value (one-sided)": "less"})
+    assert refusal_of(content).setting == "statistic"
+    np.testing.assert_allclose(study_of(content, statistic="p-less").z, DATA.z, rtol=1e-6)
+
+
+def test_no_other_column_stands_in_for_p_values_that_are_text():
+    assert "'pvalue' holds no numbers, only 'abc'" in refusal_of(csv(DATA, gene="id", pvalue="word", AUC="unit")).cause
+
+
 def test_t_is_never_read_as_z():
     content = csv(DATA, gene="id", logFC="lfc", t="t")
     assert refusal_of(content).setting == "df"

@@ -53,8 +53,10 @@ study = source.study
 if study.remarks:
     st.markdown("\n".join(f"- {as_markdown(remark)}" for remark in study.remarks))
 views = display.row_views(study)
-view = st.segmented_control("Rows", views, default=next(iter(views)), required=True, label_visibility="collapsed")
-show_rows(display.input_rows(study, views[view or next(iter(views))]), height=250)
+view = next(iter(views))
+if len(views) > 1:
+    view = st.segmented_control("Rows", views, default=view, required=True, label_visibility="collapsed") or view
+show_rows(display.input_rows(study, views[view]), height=250)
 
 st.subheader("Do the p-values look sound?", anchor=False)
 if not (diagnostics := diagnostic_charts(ranking)):

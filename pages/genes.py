@@ -7,32 +7,32 @@ import streamlit as st
 from shrinkdash.analysis import summary
 from shrinkdash.exports.output import Output
 from shrinkdash.figures import genes
-from shrinkdash.figures.volcano import MOST_LABELS
+from shrinkdash.figures.volcano import MOST_LABELS, PRINT_POINTS, Volcano
 from shrinkdash.ui import downloads, gene_view, picking, shell, state
 from shrinkdash.ui.widgets import KEEP, show_chart
 
 shell.begin("Genes")
 analysis = state.current_analysis()
-volcano, ticked = state.volcano(analysis), picking.ticked()
+volcano = state.volcano(analysis)
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     query = picking.search_box()
     label_top = st.number_input("Label the top", 0, MOST_LABELS, Output.label_top, key="label_top", width=140, **KEEP)
 found = picking.narrowed(analysis, query)
 chosen = picking.chosen(found)
-show_chart(volcano.chart(analysis, label_top, chosen, found), partial(picking.take_plot_selection, analysis, volcano))
+show_chart(
+    volcano.chart(analysis, label_top, chosen, found),
+    on_select=partial(picking.take_plot_selection, analysis, volcano),
+    for_print=lambda: Volcano(analysis.ranking, PRINT_POINTS).chart(analysis, label_top, chosen, found),
+)
 
-if not analysis.broadest.size and found is None:
+if not analysis.broadest.size:
     st.info(f"{analysis.broadest.label}: {summary.cautions(analysis.broadest)[0]}")
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.caption(
-        "Click or lasso in the plot to narrow the table. Tick a row to label its gene and open it below.",
-        width="stretch",
-    )
-    if len(ticked):
-        st.button(f"Untick all {len(ticked)}", on_click=picking.untick_all, type="tertiary")
 picking.gene_table(analysis, analysis.ranking.rows if found is None else found)
-downloads.table_buttons(analysis)
+with st.container(horizontal=True, vertical_alignment="center"):
+    downloads.table_buttons(analysis)
+    if count := len(picking.ticked()):
+        st.button(f"Untick all {count}", on_click=picking.untick_all, type="tertiary")
 
 if (row := picking.gene_in_focus(found)) is not None:
     gene_view.show(analysis, row)

@@ -35,4 +35,4 @@ def scientific(log10: float) -> str:
     if log10 < -1e9:
         return f"10^({log10:.3g})"
     exponent = math.floor(log10 - math.log10(0.9995))  # the mantissa never rounds up to 10
-    return f"{10 ** (log10 - exponent):.2f}e{exponent:+03d}"
+    return f"{10 ** (log10 - exponent):.2f}e{exponent:+d}"

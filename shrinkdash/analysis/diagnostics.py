@@ -72,8 +72,9 @@ def bulk_meaning(ranking: Ranking) -> str:
     found = f"The bulk of z has {centre}width {bulk.width:.2f}"
     if not bulk.clearly_off:
         return f"{found}, close enough to what the p-values assume."
+    found += ", where the p-values assume " + ("0 and 1" if ranking.study.signed else "1")
     if bulk.width > 1.05:
-        return f"{found} where 1 is assumed: either very many genes change, or the p-values are too small."
+        return f"{found}: either very many genes change, or the p-values are too small."
     if bulk.width < 0.95:
-        return f"{found} where 1 is assumed: the p-values are cautious, so the lists may be too short."
-    return f"{found} where a centre of 0 is assumed: a shared shift, as from normalisation, favours one direction."
+        return f"{found}: the p-values are cautious, so the lists may be too short."
+    return f"{found}: a shared shift, as from normalisation, favours one direction."

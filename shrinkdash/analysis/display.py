@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis.naming import row_names, take
 from shrinkdash.analysis.results import computed_columns
 from shrinkdash.arrays import Ints
 from shrinkdash.inputs import Study
@@ -14,8 +15,10 @@ SCIENTIFIC_COLUMNS = ("p", "FDR")
 def display_table(analysis: Analysis, rows: Ints) -> pd.DataFrame:
     study, ranking = analysis.study, analysis.ranking
     columns = {name: np.asarray(values) for name, values in computed_columns(analysis, rows).items()}
-    shown = {"Rank": pd.array(columns["z_rank"], "Int64"), "Gene": ranking.names(rows)}
-    shown |= {gene_list.label: columns[f"{key}_selected"] for key, gene_list in analysis.lists.items()}
+    shown = {"Rank": pd.array(columns["z_rank"], "Int64"), "Gene": row_names(ranking.study, rows)}
+    shown |= {
+        gene_list.label: np.where(columns[f"{key}_selected"], "✓", "") for key, gene_list in analysis.lists.items()
+    }
     shown |= {"p": columns["p_from_z"], "FDR": columns["bh_q"]}
     if study.signed:
         shown["Direction"] = columns["direction"]
@@ -31,7 +34,10 @@ def display_table(analysis: Analysis, rows: Ints) -> pd.DataFrame:
         shown["Id"] = columns["id"]
     if (columns["note"] != "").any():
         shown["Note"] = columns["note"]
-    return pd.DataFrame(shown)
+    table = pd.DataFrame(shown)
+    estimates = [name for name in table.select_dtypes("float") if name not in SCIENTIFIC_COLUMNS]
+    table[estimates] = table[estimates].round(2) + 0.0  # adding 0 turns −0 into 0
+    return table
 
 
 def estimate_lines(analysis: Analysis, row: int, key: str) -> list[str]:
@@ -66,5 +72,5 @@ def input_rows(study: Study, rows: Ints) -> pd.DataFrame:
     ours = {"→ z": study.z[rows].round(3)}
     if (notes := np.asarray(study.notes[rows], object)).any():
         ours["→ note"] = notes
-    own = study.rows.take(rows).reset_index(drop=True)
-    return pd.concat([pd.DataFrame(ours), own.rename(columns=lambda name: name + " " * (name in ours))], axis=1)
+    own = {f"{name} " if name in ours else name: take(cells, rows) for name, cells in study.rows.items()}
+    return pd.DataFrame(ours | own)

@@ -8,9 +8,11 @@ import numpy as np
 
 from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.analysis.lists import GeneList
+from shrinkdash.analysis.naming import row_names
 from shrinkdash.analysis.summary import p_text
 from shrinkdash.arrays import Floats, Ints
 from shrinkdash.model.fitting import Fit
+from shrinkdash.text import joined, shortened
 
 RANKED_AT_ONCE = 12_000  # larger tables are ranked on request
 _RANK_VALUES = 200_000_000
@@ -28,6 +30,15 @@ def verdict(gene_list: GeneList, place: int) -> str:
     if ranking.study.at_least[ranking.rows[place]]:
         return f"Not selected, but the file only shows that p is under {own}; it needed {p_text(needed)}."
     return f"Not selected: its p is {own}, and it needed about {p_text(needed)} or less (|z| above {needed:.2f})."
+
+
+def standing(analysis: Analysis, row: int) -> str:
+    """Which priors select a gene, in a line."""
+    place, name = analysis.ranking.places[[row]], shortened(row_names(analysis.study, np.array([row]))[0], 40)
+    holders = [one.label for one in analysis.lists.values() if one.holds(place)[0]]
+    return (
+        f"{name} is {f'selected by {joined(holders)}' if holders else 'not selected'}; the reason is under the table."
+    )
 
 
 def description(analysis: Analysis, row: int) -> str:

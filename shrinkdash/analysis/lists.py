@@ -50,8 +50,8 @@ class GeneList:
         if not self.ranking.study.signed:
             return None
         rows = self.ranking.rows[self.places]
-        z = self.ranking.study.z[rows]
-        return rows[z > 0], rows[z < 0]
+        sign = self.ranking.directions(rows)
+        return rows[sign > 0], rows[sign < 0]
 
     @property
     def fdr(self) -> float | None:
@@ -100,13 +100,13 @@ def select(key: str, fit: Fit, ranking: Ranking, rule: Rule) -> GeneList:
     else:
         if rule.rule == "interval":
             criterion = f"a {100 * rule.interval:g}% credible interval that excludes zero"
-            cut_off = fit.cut_off(lambda posterior: posterior.wrong_sign < (1 - rule.interval) / 2)
+            cut_off = fit.sign_cut_off((1 - rule.interval) / 2)
         elif fit.null_share is None:
             criterion = f"a shrinkage coefficient above {rule.coefficient:g}"
             cut_off = fit.cut_off(lambda posterior: posterior.coefficient > rule.coefficient)
         else:
             criterion = f"a local false sign rate under {100 * rule.lfsr:g}%"
-            cut_off = fit.cut_off(lambda posterior: posterior.wrong_sign < rule.lfsr)
+            cut_off = fit.sign_cut_off(rule.lfsr)
         reach = ranking.count_above(cut_off)
     label, colour, least = fit.prior.label, fit.prior.colour, _least_effect(ranking, rule)
     return GeneList(key, label, colour, criterion, ranking, max(cut_off, 0), reach, least, fit)

@@ -4,11 +4,10 @@ from bisect import bisect_left
 from functools import cached_property, lru_cache, partial
 
 import numpy as np
-import pandas as pd
 from scipy.special import log_ndtr
 
-from shrinkdash.arrays import Floats, Ints, Mask
-from shrinkdash.inputs.numbers import blanks
+from shrinkdash.analysis.naming import row_unit
+from shrinkdash.arrays import Floats, Ints
 from shrinkdash.inputs.study import Study
 from shrinkdash.inputs.tails import p_from_z
 from shrinkdash.model.fitting import fit
@@ -22,15 +21,12 @@ def log10_p(z: Floats | float) -> Floats:
     return np.minimum(log_ndtr(-np.abs(z)) + np.log(2), 0) / np.log(10)
 
 
-def blank_symbols(symbols: pd.Series) -> Mask:
-    return blanks(symbols) | (symbols == "---").to_numpy()  # Affymetrix's word for no gene
-
-
 class Ranking:
     """A "row" counts in the input's order, and a "place" in this one. Unused rows have no place."""
 
     def __init__(self, study: Study, null: str = "theoretical") -> None:
         self.study = study
+        self.unit = row_unit(study)
         self.used = int(np.isfinite(study.z).sum())
         self.is_partial = study.total_tests > self.used
         self.null: Null | None = None
@@ -83,22 +79,7 @@ class Ranking:
     def count_at_fdr(self, rate: float) -> int:
         return int(self.q.searchsorted(rate, side="right"))
 
-    @cached_property
-    def gene_codes(self) -> Ints | None:
-        """A number for each row's symbol, −1 where it has none, when several rows can stand for one gene."""
-        if self.study.symbols is None:
-            return None
-        return self.study.symbols.mask(blank_symbols(self.study.symbols)).factorize()[0]
-
-    def count_genes(self, places: Ints) -> int | None:
-        if self.gene_codes is None:
-            return None
-        return int(np.count_nonzero(np.bincount(self.gene_codes[self.rows[places]] + 1)[1:]))
-
-    def names(self, rows: Ints) -> list[str]:
-        """Each row's symbol, or its id where it has none."""
-        ids = self.study.ids.take(rows)
-        if self.study.symbols is None:
-            return ids.tolist()
-        symbols = self.study.symbols.take(rows)
-        return np.where(blank_symbols(symbols), ids, symbols).tolist()
+    def directions(self, rows: Ints) -> Floats:
+        """1 for up, −1 for down, and 0 or NaN for a row with no direction. Only for a signed study."""
+        sign = np.sign(self.study.z[rows])
+        return sign if self.study.undirected is None else sign * ~self.study.undirected[rows]

@@ -1,16 +1,30 @@
 """The results table, for any of the input's rows."""
 
+import math
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis.naming import take
 from shrinkdash.arrays import Floats, Ints
 from shrinkdash.inputs.tails import p_from_z
 
 Columns = dict[str, np.ndarray | pa.Array | pa.ChunkedArray]
 
 _LEAST_Z_FOR_SCALE = 0.1  # nearer zero, effect/z is mostly the rounding of p
+
+# For each binary exponent of a float, the power of ten that leaves it 8 or 9 digits before the point.
+_DIGIT_SCALES = np.array(
+    [float(f"1e{min(max(7 - math.floor((e - 1023) * math.log10(2)), 0), 308)}") for e in range(2048)]
+)
+
+
+def _trimmed(values: Floats) -> Floats:
+    """Further digits would be beyond the quadrature's accuracy, and would nearly double a file's size."""
+    scale = _DIGIT_SCALES.take((values.view(np.int64) >> 52) & 2047)
+    return np.rint(values * scale) / scale
 
 
 def computed_columns(analysis: Analysis, rows: Ints) -> Columns:
@@ -21,7 +35,7 @@ def computed_columns(analysis: Analysis, rows: Ints) -> Columns:
     effect = study.effect.values[rows] if study.effect else None
     scale = _effect_per_z(analysis, rows)
 
-    first: Columns = {"id": pa.array(study.ids.take(rows)), "z": ranking.z_by_row[rows]}
+    first: Columns = {"id": pa.array(take(study.ids, rows)), "z": ranking.z_by_row[rows]}
     later: Columns = {}
     for key, whole_fit in analysis.fits.items():
         fit = whole_fit.subset(places)
@@ -34,16 +48,16 @@ def computed_columns(analysis: Analysis, rows: Ints) -> Columns:
         if effect is not None:
             finite = np.where(np.isfinite(effect), effect, np.nan)
             more |= {"effect": fit.coefficient * finite, "effect_lower": lower * scale, "effect_upper": upper * scale}
-        first |= {f"{key}_{name}": values + blank for name, values in main.items()}
+        first |= {f"{key}_{name}": _trimmed(values + blank) for name, values in main.items()}
         first[f"{key}_selected"] = analysis.lists[key].holds(places)
-        later |= {f"{key}_{name}": values + blank for name, values in more.items()}
+        later |= {f"{key}_{name}": _trimmed(values + blank) for name, values in more.items()}
 
     shared: Columns = {"z_rank": pa.array(places + 1, mask=places < 0)}
     if study.signed:
-        z = study.z[rows]
-        shared["direction"] = _words(["up", "down"], np.select([z > 0, z < 0], [0, 1], 2))
+        sign = ranking.directions(rows)
+        shared["direction"] = _words(["up", "down"], np.select([sign > 0, sign < 0], [0, 1], 2))
     shared["tier"] = _words([tier.name for tier in analysis.tiers], analysis.tier_of(places))
-    shared |= {"p_from_z": p_from_z(ranking.z_by_row[rows]), "bh_q": ranking.q[places] + blank}
+    shared |= {"p_from_z": _trimmed(p_from_z(ranking.z_by_row[rows])), "bh_q": _trimmed(ranking.q[places] + blank)}
     shared["bh_selected"] = analysis.yardstick.holds(places)
     if ranking.null:
         shared["z_before_null"] = study.z[rows]
@@ -79,12 +93,11 @@ def results(analysis: Analysis, rows: Ints) -> pa.Table:
         for name, values in computed_columns(analysis, rows).items()
     }
     own = analysis.study.rows
-    consecutive = len(rows) > 0 and bool((np.diff(rows) == 1).all())
-    for name, cells in (own.iloc[rows[0] : rows[-1] + 1] if consecutive else own.take(rows)).items():
+    for name, cells in own.items():
         unique = str(name)
         while unique in columns or (unique != name and unique in own):
             unique += "_input"
-        columns[unique] = pa.array(cells)
+        columns[unique] = pa.array(take(cells, rows))
     return pa.table(columns)
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from shrinkdash.analysis.naming import split_symbols
 from shrinkdash.arrays import Ints
 from shrinkdash.inputs.numbers import arrow
 from shrinkdash.inputs.study import Study
@@ -19,12 +20,6 @@ class Found:
     rows: Ints
     missing: tuple[str, ...]
     is_exact: bool = True
-
-
-def split_symbols(symbols: pd.Series) -> tuple[pa.ChunkedArray, Ints]:
-    """Each gene in cells such as "A /// B" or "A;B", with the position of its cell."""
-    parts = pc.split_pattern(pc.replace_substring(arrow(symbols), ";", "///"), "///")
-    return pc.utf8_trim_whitespace(pc.list_flatten(parts)), pc.list_parent_indices(parts).to_numpy()
 
 
 def _name_columns(study: Study) -> list[pd.Series]:

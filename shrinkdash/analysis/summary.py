@@ -6,6 +6,7 @@ import numpy as np
 
 from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.analysis.lists import GeneList
+from shrinkdash.analysis.naming import genes_in
 from shrinkdash.analysis.ranking import Ranking, log10_p
 from shrinkdash.inputs.reading import NO_COLUMN, STATISTICS
 from shrinkdash.inputs.study import Study
@@ -17,12 +18,6 @@ _USUAL_Z = 1.959964  # p = 0.05
 
 def p_text(z: float) -> str:
     return scientific(float(log10_p(z)))
-
-
-def unit(ranking: Ranking) -> str:
-    """What a row is: a probe where rows share a gene or lack one, and otherwise a gene."""
-    codes = ranking.gene_codes
-    return "gene" if codes is None or codes.max() + 1 == len(codes) else "probe"
 
 
 def overview(ranking: Ranking) -> str:
@@ -43,7 +38,7 @@ def columns_taken(study: Study) -> str:
 
 
 def headline(gene_list: GeneList) -> str:
-    return ("at least " if gene_list.runs_off_table else "") + counted(gene_list.size, unit(gene_list.ranking))
+    return ("at least " if gene_list.runs_off_table else "") + counted(gene_list.size, gene_list.ranking.unit)
 
 
 def cut_off_text(cut_off: float) -> str:
@@ -53,9 +48,9 @@ def cut_off_text(cut_off: float) -> str:
 def facts(gene_list: GeneList) -> dict[str, str]:
     ranking, fit = gene_list.ranking, gene_list.fit
     known = {}
-    if unit(ranking) == "probe":
-        known["Distinct genes"] = f"{ranking.count_genes(gene_list.places):,}"
-    if gene_list.up_and_down:
+    if ranking.unit != "gene" and ranking.study.symbols is not None and gene_list.size:
+        known["Distinct genes"] = f"{len(genes_in(ranking.study, ranking.rows[gene_list.places])[0]):,}"
+    if gene_list.up_and_down and gene_list.size:
         known["Direction"] = "{:,} up, {:,} down".format(*map(len, gene_list.up_and_down))
     rate = "none, as the list is empty" if gene_list.fdr is None else percent(gene_list.fdr)
     before = " before the fold-change filter" if gene_list.least_effect and gene_list.size else ""
@@ -120,9 +115,9 @@ def tier_rows(analysis: Analysis) -> list[dict[str, str]]:
     return [
         {
             "Tier": tier.name,
-            f"{unit(analysis.ranking).capitalize()}s": f"{tier.size:,}",
+            f"{analysis.ranking.unit.capitalize()}s": f"{tier.size:,}",
             "Down to p": p_text(tier.cut_off),
-            "False discovery rate so far": percent(tier.fdr),
+            "FDR so far": percent(tier.fdr),
         }
         for tier in analysis.tiers
     ]

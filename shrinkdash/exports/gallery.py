@@ -9,7 +9,7 @@ from shrinkdash.figures import comparison, genes
 from shrinkdash.figures.chart import FILE_FORMATS, Chart
 from shrinkdash.figures.diagnostics import diagnostic_charts
 from shrinkdash.figures.printed import to_file
-from shrinkdash.figures.volcano import Volcano
+from shrinkdash.figures.volcano import PRINT_POINTS, Volcano
 
 _MOST_GENE_CHARTS = 20
 
@@ -17,7 +17,7 @@ _MOST_GENE_CHARTS = 20
 def result_charts(analysis: Analysis, output: Output) -> list[Chart]:
     chosen = output.chosen_rows(analysis)
     charts = [
-        Volcano(analysis.ranking).chart(analysis, output.label_top, chosen),
+        Volcano(analysis.ranking, PRINT_POINTS).chart(analysis, output.label_top, chosen),
         genes.intervals(analysis, genes.top_or_chosen(analysis, chosen)),
         comparison.posterior_means(analysis),
         comparison.coefficients(analysis),

@@ -6,13 +6,12 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from shrinkdash.analysis.comparison import Analysis
-from shrinkdash.analysis.ranking import blank_symbols
-from shrinkdash.analysis.search import split_symbols
+from shrinkdash.analysis.naming import genes_in
 from shrinkdash.arrays import Ints
 from shrinkdash.exports.delimited import inert
+from shrinkdash.inputs.numbers import arrow
 
 
 @dataclass(frozen=True)
@@ -22,29 +21,22 @@ class ListFile:
     make: Callable[[], bytes]
 
 
-def _genes(analysis: Analysis, rows: Ints) -> pd.Series:
-    """Each gene's first row among these, indexed by its name."""
-    study = analysis.study
-    if study.symbols is None:
-        names = study.ids.take(rows)
-    else:
-        parts, positions = split_symbols(study.symbols.take(rows))
-        names, rows = parts.to_pandas(), rows[positions]
-    names = names.str.replace(r"[\t\r\n]", " ", regex=True)
-    kept = ~blank_symbols(names) & ~names.duplicated().to_numpy()
-    return pd.Series(rows[kept], inert(pa.array(names[kept], pa.large_string())).to_pylist())
+def _lines(names: pd.Series) -> list[str]:
+    return inert(arrow(names.str.replace(r"[\t\r\n]", " ", regex=True))).to_pylist()
 
 
 def _list(analysis: Analysis, rows: Ints) -> bytes:
-    return "".join(f"{name}\n" for name in _genes(analysis, rows).index).encode()
+    return "".join(f"{name}\n" for name in _lines(genes_in(analysis.study, rows)[0])).encode()
 
 
 def _ranked(analysis: Analysis) -> bytes:
     """GSEA's format. Every prior ranks genes as z does, and z has no ties near zero."""
-    genes = _genes(analysis, analysis.ranking.rows)
-    z = analysis.ranking.z_by_row[genes.to_numpy()]
+    names, rows = genes_in(analysis.study, analysis.ranking.rows)
+    z = analysis.ranking.z_by_row[rows]
     order = np.argsort(-z, kind="stable")
-    return "".join(f"{name}\t{score:.10g}\n" for name, score in zip(genes.index[order], z[order], strict=True)).encode()
+    return "".join(
+        f"{name}\t{score:.10g}\n" for name, score in zip(_lines(names.iloc[order]), z[order], strict=True)
+    ).encode()
 
 
 def gene_list_files(analysis: Analysis) -> dict[str, list[ListFile]]:

@@ -19,6 +19,10 @@ _SMYTH = (
 _TESTS = {"moderated": "moderated t-tests (Smyth 2004)", "pooled": "pooled t-tests", "welch": "Welch's t-tests"}
 
 
+def _lowered(label: str) -> str:
+    return label[0].lower() + label[1:]
+
+
 def methods(analysis: Analysis) -> tuple[str, list[str]]:
     study, ranking = analysis.study, analysis.ranking
     references = {StudentT.reference, _BH}
@@ -27,7 +31,7 @@ def methods(analysis: Analysis) -> tuple[str, list[str]]:
         origin = f"{_TESTS[test]} of {groups.case_name} against {groups.control_name}"
         references |= {_SMYTH} if test == "moderated" else set()
     else:
-        origin = f"the input's statistic ({STATISTICS[study.reading.statistic or 'p']})"
+        origin = f"the input's statistic ({_lowered(STATISTICS[study.reading.statistic or 'p'])})"
     sentences = [f"z-scores for {ranking.used:,} tests were taken from {origin}."]
     if ranking.is_partial:
         sentences.append(f"These were the largest of {study.total_tests:,} tests; the rest were treated as censored.")

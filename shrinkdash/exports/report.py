@@ -27,8 +27,6 @@ def _image(chart: Chart) -> str:
 
 
 def _cell(column: str, value: object) -> str:
-    if isinstance(value, bool):
-        return "✓" if value else ""
     if pd.isna(value):
         return ""
     if isinstance(value, float):

@@ -5,12 +5,10 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import BinaryIO
 
-import pyarrow as pa
-
 from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.analysis.results import results
 from shrinkdash.arrays import Ints
-from shrinkdash.exports.delimited import to_delimited
+from shrinkdash.exports.delimited import header_line, row_lines
 from shrinkdash.exports.output import Output
 from shrinkdash.exports.provenance import provenance, settings_used
 from shrinkdash.exports.workbook import refuse_oversize, write_workbook
@@ -20,8 +18,8 @@ FORMATS = {
     "tsv": "text/tab-separated-values",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
-_CHUNK_CELLS = 2_000_000
-_THREADS = 3
+_CHUNK_CELLS = 1_000_000
+_THREADS = 2
 
 Progress = Callable[[float], None]
 
@@ -33,11 +31,11 @@ def check_fits(analysis: Analysis, output: Output, kind: str) -> None:
         refuse_oversize(analysis.study, rows, results(analysis, rows[:1]).num_columns)
 
 
-def _chunks(analysis: Analysis, rows: Ints, progress: Progress) -> Iterator[pa.Table]:
+def _chunks(analysis: Analysis, rows: Ints, progress: Progress) -> Iterator[Ints]:
     step = max(_CHUNK_CELLS // (analysis.study.rows.shape[1] + 30), 1)
     for start in range(0, max(len(rows), 1), step):
         progress(start / max(len(rows), 1))
-        yield results(analysis, rows[start : start + step])
+        yield rows[start : start + step]
 
 
 def write_table(
@@ -45,16 +43,19 @@ def write_table(
 ) -> None:
     """`kind` is a key of FORMATS."""
     check_fits(analysis, output, kind)
-    chunks = _chunks(analysis, output.table_rows(analysis), progress)
+    rows = output.table_rows(analysis)
+    chunks = _chunks(analysis, rows, progress)
     if kind == "xlsx":
         about = provenance(analysis, output) | settings_used(analysis)
-        write_workbook(sink, chunks, analysis.study, list(about.items()))
+        write_workbook(sink, (results(analysis, chunk) for chunk in chunks), analysis.study, list(about.items()))
         return
-    # Arrow prints numbers without holding the interpreter's lock, so chunks are printed side by side.
+    separator = "," if kind == "csv" else "\t"
+    sink.write(header_line(results(analysis, rows[:1]), separator))
+    # Arrow and numpy work outside the interpreter's lock, so chunks are made side by side.
     with ThreadPoolExecutor(_THREADS) as pool:
-        pending: deque[Future[pa.Buffer]] = deque()
-        for index, chunk in enumerate(chunks):
-            pending.append(pool.submit(to_delimited, chunk, "," if kind == "csv" else "\t", header=index == 0))
-            if len(pending) >= _THREADS:
+        pending: deque[Future[memoryview]] = deque()
+        for chunk in chunks:
+            pending.append(pool.submit(lambda some: row_lines(results(analysis, some), separator), chunk))
+            if len(pending) > _THREADS:
                 sink.write(pending.popleft().result())
         sink.writelines(future.result() for future in pending)

@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 # Mid greys read on light and dark pages alike.
 GREY = "#9AA0A8"
 SLATE = "#6E7681"
-HIGHLIGHT = "#E69F00"
+HIGHLIGHT = "#F0E442"
+INK = "#1F2328"
 
 FILE_FORMATS = {"svg": "image/svg+xml", "png": "image/png"}
 

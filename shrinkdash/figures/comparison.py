@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from shrinkdash.analysis.comparison import Analysis
-from shrinkdash.analysis.summary import unit
 from shrinkdash.arrays import Floats
 from shrinkdash.figures.chart import GREY, SLATE, Axis, Bars, Chart, Guide, Layer, Line, Points
 from shrinkdash.figures.volcano import hover_texts
@@ -75,7 +74,7 @@ def list_size_against_fdr(analysis: Analysis) -> Chart:
     if analysis.rule.min_fold_change > 1:
         note += " Sizes are before the fold-change filter."
     powers = [(10.0**power, f"{10**power:,}") for power in range(len(str(ranking.used)))]
-    x = Axis(f"{unit(ranking).capitalize()}s in the list", log=True, ticks=powers)
+    x = Axis(f"{ranking.unit.capitalize()}s in the list", log=True, ticks=powers)
     y = Axis(
         "Estimated false discovery rate", log=True, limits=(max(ranking.q[0] / 5, least) / 1.5, 1.2), ticks=_RATE_TICKS
     )
@@ -90,7 +89,7 @@ def fitted_distributions(analysis: Analysis, fits: list[Fit]) -> Chart:
     z = np.linspace(edges[0], edge, _CURVE_POINTS)
     per_density = analysis.study.total_tests * (edges[1] - edges[0]) * (1 if signed else 2)
     chance = per_density * np.exp(-z * z / 2) / math.sqrt(2 * math.pi)
-    layers: list[Layer] = [Bars(edges, counts, GREY, "Your data"), Line(z, chance, SLATE, "Chance alone", "dash", 1.2)]
+    layers: list[Layer] = [Bars(edges, counts, GREY, "Observed"), Line(z, chance, SLATE, "Chance alone", "dash", 1.2)]
     layers += [Line(z, per_density * np.exp(fit.at(z).log_marginal), fit.prior.colour, fit.prior.label) for fit in fits]
     note = "The counts are on a log scale, so that the tails show."
     if beyond := ranking.count_above(edge):

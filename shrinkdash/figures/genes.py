@@ -4,6 +4,7 @@ import numpy as np
 
 from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.analysis.gene import posterior_bins
+from shrinkdash.analysis.naming import row_names
 from shrinkdash.analysis.results import computed_columns
 from shrinkdash.arrays import Ints
 from shrinkdash.figures.chart import GREY, SLATE, Axis, Chart, Guide, Layer, Line, Points
@@ -35,7 +36,7 @@ def intervals(analysis: Analysis, rows: Ints) -> Chart:
         mean, lower, upper = (columns[f"{key}_{suffix}"] for suffix in suffixes)
         shift = 0.26 * ((len(analysis.fits) - 1) / 2 - index)
         layers.append(Points(mean, heights + shift, fit.prior.colour, fit.prior.label, x_span=(lower, upper)))
-    names = [shortened(name, 28) for name in ranking.names(rows)]
+    names = [shortened(name, 28) for name in row_names(ranking.study, rows)]
     y = Axis("", limits=(0.3 - max(len(rows), 1), 0.7), ticks=list(zip(heights, names, strict=True)))
     note = f"Lines are {100 * analysis.rule.interval:g}% credible intervals."
     if np.count_nonzero(places >= 0) > len(rows):
@@ -97,5 +98,5 @@ def _samples(expression: Expression, row: int, name: str) -> Chart:
 
 def gene_charts(analysis: Analysis, row: int) -> list[Chart]:
     expression = analysis.study.expression
-    name = shortened(analysis.ranking.names(np.array([row]))[0], 40)
+    name = shortened(row_names(analysis.study, np.array([row]))[0], 40)
     return [_posterior(analysis, row, name), *([_samples(expression, row, name)] if expression else [])]

@@ -11,7 +11,7 @@ _SPOTS = np.stack(np.meshgrid(np.linspace(0, 1, 61), np.linspace(0, 1, 61)), axi
 
 def thin(x: Floats, y: Floats, most: int) -> Ints:
     """At most `most` positions: the first point in each square of a grid, so that lone points always stay."""
-    kept, side = np.arange(len(x)), 256
+    kept, side = np.arange(len(x)), int(6 * most**0.5)
     while len(kept) > most:
         square = (x[kept] * (side - 1)).astype(np.intp) * side + (y[kept] * (side - 1)).astype(np.intp)
         first = np.full(side * side, len(x))

@@ -11,7 +11,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from shrinkdash.figures.chart import SLATE, Bars, Chart, Guide, Layer, Line
+from shrinkdash.figures.chart import INK, SLATE, Bars, Chart, Guide, Layer, Line
 from shrinkdash.text import printable
 
 PNG_DPI = 600
@@ -55,7 +55,8 @@ def _draw(axes: Axes, layer: Layer) -> Any:
         color=layer.colour,
         markersize=layer.size * _POINTS_PER_PIXEL,
         markerfacecolor="none" if layer.marker == "ring" else layer.colour,
-        markeredgewidth=0.8 if layer.marker == "ring" else 0,
+        markeredgecolor=INK if layer.marker == "diamond" else layer.colour,
+        markeredgewidth=0 if layer.marker == "dot" else 0.7,
     )[0]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
-from shrinkdash.figures.chart import SLATE, Axis, Bars, Chart, Guide, Line, Points
+from shrinkdash.figures.chart import INK, SLATE, Axis, Bars, Chart, Guide, Line, Points
 from shrinkdash.text import printable
 
 _SYMBOLS = {"dot": "circle", "ring": "circle-open", "diamond": "diamond"}
@@ -47,6 +47,8 @@ def _trace(layer: Line | Points | Bars) -> dict[str, Any]:
         "mode": "markers",
         "marker": {"color": layer.colour, "size": layer.size, "symbol": _SYMBOLS[layer.marker]},
     }
+    if layer.marker == "diamond":
+        trace["marker"]["line"] = {"color": INK, "width": 1}
     if layer.hover is not None:
         trace |= {"text": [_plain(text) for text in layer.hover], "hovertemplate": "%{text}<extra></extra>"}
     if layer.rows is not None:
@@ -65,9 +67,11 @@ def _shape(guide: Guide) -> dict[str, Any]:
 
 def to_plotly(chart: Chart, *, lasso: bool = False) -> go.Figure:
     arrow = {"axref": "x", "ayref": "y", "arrowhead": 0, "arrowwidth": 0.7, "arrowcolor": SLATE, "borderpad": 0}
+    # A pale backing keeps labels legible over points, and on a dark page.
+    lettering = {"font": {"size": 11, "color": INK}, "bgcolor": "rgba(255, 255, 255, 0.85)"}
     layout = {
         "height": chart.height,
-        "margin": {"l": 10, "r": 15, "t": 28, "b": 10},
+        "margin": {"l": 10, "r": 15, "t": 22, "b": 10},
         "xaxis": _axis(chart.x),
         "yaxis": _axis(chart.y),
         "legend": {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom"},
@@ -76,7 +80,7 @@ def to_plotly(chart: Chart, *, lasso: bool = False) -> go.Figure:
         "dragmode": "lasso" if lasso else "zoom",
         "shapes": [_shape(layer) for layer in chart.layers if isinstance(layer, Guide)],
         "annotations": [
-            {"text": _plain(label.text), "font": {"size": 11}, **arrow}
+            {"text": _plain(label.text), **lettering, **arrow}
             | dict(zip(("x", "y", "ax", "ay"), (*label.point, *label.centre), strict=True))
             for label in chart.labels
         ],

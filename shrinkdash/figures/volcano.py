@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis.naming import row_names
 from shrinkdash.analysis.ranking import Ranking, log10_p
 from shrinkdash.arrays import Floats, Ints
 from shrinkdash.figures.chart import GREY, HIGHLIGHT, Axis, Chart, Guide, Label, Layer, Points
 from shrinkdash.figures.placing import place_labels, thin
 from shrinkdash.text import counted, scientific, shortened
 
-MOST_POINTS = 1500
+SCREEN_POINTS, PRINT_POINTS = 1500, 20_000
 MOST_MARKED = 5000
 MOST_LABELS = 50
 _ALWAYS_DRAWN = 200
@@ -19,14 +20,14 @@ _LABEL_LENGTH = 18
 
 
 def hover_texts(ranking: Ranking, places: Ints) -> list[str]:
-    pairs = zip(ranking.names(ranking.rows[places]), log10_p(ranking.z[places]), strict=True)
+    pairs = zip(row_names(ranking.study, ranking.rows[places]), log10_p(ranking.z[places]), strict=True)
     return [f"{shortened(name, 60)}: p = {scientific(log_p)}" for name, log_p in pairs]
 
 
 class Volcano:
     """Where each test lies, by place. No setting changes that, so one of these serves every redraw."""
 
-    def __init__(self, ranking: Ranking) -> None:
+    def __init__(self, ranking: Ranking, most_points: int) -> None:
         effect = ranking.study.effect
         values = effect.values[ranking.rows] if effect else np.full(ranking.used, np.nan)
         self.is_volcano = bool(np.isfinite(values).mean() >= 0.5)
@@ -45,7 +46,7 @@ class Volcano:
 
         placed = np.flatnonzero(~np.isnan(self.x))
         x, y = self._unit_square(placed).T
-        self._drawn = np.union1d(placed[:_ALWAYS_DRAWN], placed[thin(x, y, MOST_POINTS)])
+        self._drawn = np.union1d(placed[:_ALWAYS_DRAWN], placed[thin(x, y, most_points)])
         self._hover = np.array(hover_texts(ranking, self._drawn), object)
         self._placed = len(placed)
 
@@ -84,7 +85,7 @@ class Volcano:
         layers += [Guide("y", -float(log10_p(one.cut_off)), one.colour) for one in analysis.all_lists if one.size]
         if len(shown := marked[:MOST_MARKED]):
             hover, rows = hover_texts(ranking, shown), ranking.rows[shown]
-            layers.append(Points(self.x[shown], self.y[shown], HIGHLIGHT, "Your genes", 8, "diamond", hover, rows))
+            layers.append(Points(self.x[shown], self.y[shown], HIGHLIGHT, "Chosen genes", 9, "diamond", hover, rows))
 
         if len(self._drawn) < self._placed:
             notes.append(f"Thinned where points overlap: {len(self._drawn):,} of {self._placed:,} are drawn.")
@@ -95,10 +96,10 @@ class Volcano:
         if len(labels) < len(wanted):
             notes.append(f"There is room for {len(labels)} of {len(wanted):,} labels.")
         title = "Volcano plot" if self.is_volcano else "Strength of each gene"
-        return Chart("volcano", title, self._x_axis, self._y_axis, layers, labels, " ".join(notes), height=520)
+        return Chart("volcano", title, self._x_axis, self._y_axis, layers, labels, " ".join(notes), height=480)
 
     def _labels(self, ranking: Ranking, places: Ints) -> list[Label]:
-        texts = [shortened(name, _LABEL_LENGTH) for name in ranking.names(ranking.rows[places])]
+        texts = [shortened(name, _LABEL_LENGTH) for name in row_names(ranking.study, ranking.rows[places])]
         centres = place_labels(self._unit_square(places), [len(text) for text in texts])
         return [
             Label(text, (self.x[place], self.y[place]), tuple(self._low + self._extent * centre))

@@ -40,7 +40,7 @@ def _locate(z: Floats) -> tuple[Ints, Floats]:
 
 
 def _edge(cell: Ints) -> Floats:
-    return np.subtract(np.left_shift(cell + _FIRST_CELL, _OFFSET_BITS).view(np.float64), _SHIFT)
+    return (((cell + _FIRST_CELL) << _OFFSET_BITS).view(np.float64) - _SHIFT).astype(np.float64)
 
 
 @cache

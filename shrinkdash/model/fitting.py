@@ -82,7 +82,8 @@ class Fit:
     _learned: Learned
     _pieces: Pieces
     _at_nodes: Posterior
-    _curves: dict[Hashable, Curve] = field(default_factory=dict)
+    _curves: dict[Hashable, Curve] = field(default_factory=dict)  # these two are shared with subsets
+    _cut_offs: dict[float, float] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return f"Fit(n={len(self.z)}, prior={self.prior}, log_evidence={self.log_evidence:.4f})"
@@ -164,13 +165,18 @@ class Fit:
         near = self._look_up(("near", level), lambda posterior: posterior.quantile(tail), _BOUND_TOLERANCE)
         far = self._look_up(("far", level), lambda posterior: posterior.quantile(1 - tail), _BOUND_TOLERANCE)
         # A bound can be tinier than the tolerance, so its side of zero comes from the chance of the wrong sign.
-        excludes_zero = np.abs(self.z) > self.cut_off(lambda posterior: posterior.wrong_sign < tail)
-        near[(near > 0) & ~excludes_zero] = 0
+        near[(near > 0) & (np.abs(self.z) <= self.sign_cut_off(tail))] = 0
         np.maximum(far, 0, out=far)
         sign = np.copysign(1.0, self.z)
         near *= sign
         far *= sign
         return np.minimum(near, far) + 0.0, np.maximum(near, far) + 0.0  # adding 0 turns −0 into 0
+
+    def sign_cut_off(self, chance: float) -> float:
+        """The |z| above which the chance of the wrong sign is under `chance`."""
+        if chance not in self._cut_offs:
+            self._cut_offs[chance] = self.cut_off(lambda posterior: posterior.wrong_sign < chance)
+        return self._cut_offs[chance]
 
     def cut_off(self, passes: Callable[[Posterior], np.ndarray]) -> float:
         """The |z| above which a rule that favours larger |z| holds: −inf if it always does, inf if it never does."""

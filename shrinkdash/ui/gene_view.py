@@ -5,6 +5,7 @@ import streamlit as st
 
 from shrinkdash.analysis import Analysis, gene
 from shrinkdash.analysis.display import estimate_lines
+from shrinkdash.analysis.naming import row_names
 from shrinkdash.figures.genes import gene_charts
 from shrinkdash.model.fitting import Fit
 from shrinkdash.text import shortened
@@ -33,7 +34,7 @@ def _ranks(analysis: Analysis, fit: Fit, place: int) -> gene.Ranks:
 def show(analysis: Analysis, row: int) -> None:
     ranking = analysis.ranking
     place = int(ranking.places[row])
-    st.subheader(as_markdown("About " + shortened(ranking.names(np.array([row]))[0], 80)), anchor=False)
+    st.subheader(as_markdown("About " + shortened(row_names(ranking.study, np.array([row]))[0], 80)), anchor=False)
     st.text(gene.description(analysis, row))
     if place < 0:
         return

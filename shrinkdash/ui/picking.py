@@ -11,6 +11,7 @@ import streamlit as st
 
 from shrinkdash.analysis import Analysis
 from shrinkdash.analysis.display import SCIENTIFIC_COLUMNS, display_table
+from shrinkdash.analysis.gene import standing
 from shrinkdash.analysis.search import Found, search
 from shrinkdash.arrays import Ints
 from shrinkdash.figures.genes import MOST_INTERVALS
@@ -47,11 +48,15 @@ def narrowed(analysis: Analysis, query: str) -> Ints | None:
         if found.missing:
             said += f" Not found ({len(found.missing):,}): {shortened(', '.join(found.missing), 2000)}"
     else:
-        return None
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.text(said)
-        st.button("Show all again", on_click=set_state(region=None, query=""), type="tertiary", icon=":material/close:")
-    return analysis.ranking.strongest_first(rows)
+        rows, said = None, "Click or lasso in the plot to narrow the table. Tick a row to label its gene and open it."
+    found_rows = None if rows is None else analysis.ranking.strongest_first(rows)
+    if found_rows is not None and (row := gene_in_focus(found_rows)) is not None:
+        said = f"{standing(analysis, row)} {said}"
+    # This line is always there, so that the plot does not move under the pointer.
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.text(said, width="stretch")
+        st.button("Show all", on_click=set_state(region=None, query=""), disabled=rows is None)
+    return found_rows
 
 
 def chosen(found: Ints | None) -> Ints:

@@ -3,10 +3,11 @@
 import streamlit as st
 
 from shrinkdash.analysis import Analysis, Source, summary
+from shrinkdash.analysis.naming import take
 from shrinkdash.analysis.ranking import Ranking
 from shrinkdash.exports.output import Output
-from shrinkdash.figures.volcano import Volcano
-from shrinkdash.ui import controls, shell
+from shrinkdash.figures.volcano import SCREEN_POINTS, Volcano
+from shrinkdash.ui import controls, picking, shell
 from shrinkdash.ui.widgets import stopping_on_refusal
 
 
@@ -18,7 +19,8 @@ def load(source: Source) -> None:
     """Make this the data that every page shows. A refusal leaves the earlier data in place."""
     source.study  # noqa: B018
     if (earlier := loaded()) is None or earlier.key != source.key:
-        st.session_state.update(source=source, ticked=(), region=None)
+        st.session_state.update(source=source, region=None)
+        picking.untick_all()
         # The null is a judgement about one data set, and must not pass unnoticed to the next.
         st.session_state["null"] = "theoretical"
         _ranking.clear()
@@ -33,7 +35,7 @@ def _ranking(key: str, null: str, _source: Source) -> Ranking:  # noqa: ARG001
 
 @st.cache_resource(scope="session", max_entries=2, show_spinner=False)
 def _volcano(key: str, null: str, _ranking: Ranking) -> Volcano:  # noqa: ARG001
-    return Volcano(_ranking)
+    return Volcano(_ranking, SCREEN_POINTS)
 
 
 def ranking(source: Source, null: str = "theoretical") -> Ranking:
@@ -61,5 +63,5 @@ def current_analysis() -> Analysis:
 
 def output(analysis: Analysis, rows: str = "all") -> Output:
     """The export settings that the pages have gathered."""
-    ticked = analysis.study.ids.take(list(st.session_state.get("ticked", ())))
+    ticked = take(analysis.study.ids, picking.ticked())
     return Output(rows, tuple(dict.fromkeys(ticked)), st.session_state.get("label_top", Output.label_top))

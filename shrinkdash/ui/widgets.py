@@ -43,19 +43,25 @@ def download(label: str, make: Callable[[], bytes], file_name: str, mime: str = 
     st.download_button(label, make, file_name, mime, on_click="ignore", **look)
 
 
-def _printed(chart: Chart, kind: str) -> bytes:
+def _printed(chart: Callable[[], Chart], kind: str) -> bytes:
     from shrinkdash.figures.printed import to_file  # matplotlib is slow to import, and only a click needs it
 
-    return to_file(chart, kind)
+    return to_file(chart(), kind)
 
 
-def show_chart(chart: Chart, on_select: Callable[[], None] | None = None, *, savable: bool = True) -> None:
-    """A selection is in the session's state under `chart_<name>`."""
+def show_chart(
+    chart: Chart,
+    on_select: Callable[[], None] | None = None,
+    *,
+    savable: bool = True,
+    for_print: Callable[[], Chart] | None = None,
+) -> None:
+    """A selection is in the session's state under `chart_<name>`. `for_print` makes a fuller chart to save."""
     with st.container(gap="xxsmall"):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.markdown(f"**{chart.title}**", width="stretch")
             for kind, mime in FILE_FORMATS.items() if savable else ():
-                make = partial(_printed, chart, kind)
+                make = partial(_printed, for_print or (lambda: chart), kind)
                 download(kind.upper(), make, f"{chart.name}.{kind}", mime, type="tertiary", icon=":material/download:")
         st.plotly_chart(
             to_plotly(chart, lasso=on_select is not None),

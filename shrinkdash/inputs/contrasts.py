@@ -68,7 +68,7 @@ def _stacked(columns: Columns, id_column: str | None, symbol_column: str | None)
         if not labels and symbol_column is not None and columns.having(("group",)):
             labels = _explaining_repeats(columns, symbol_column, [])
     if not labels:
-        return None, [""]
+        return (None, [""]) if id_column is None else _joined_parts(columns, id_column)
     text = _spelled_alike(cells[labels[0]])
     for label in labels[1:]:
         text = text + (" vs " if key(label) == "sample2" else " / ") + _spelled_alike(cells[label])
@@ -77,6 +77,16 @@ def _stacked(columns: Columns, id_column: str | None, symbol_column: str | None)
     if len(names) <= 2 and not all(names):
         return None, [""]
     return (stack if len(names) > 1 else None), [name or "(blank)" for name in names]
+
+
+def _joined_parts(columns: Columns, id_column: str) -> tuple[Ints | None, list[str]]:
+    """Tables of the same ids that were put one below the other, with no label."""
+    ids, repeats = columns.table.cells[id_column], columns.repeats(id_column)
+    if len(repeats) >= 10 and repeats.field("counts").to_numpy().sum() == len(ids):
+        occurrence = ids.groupby(ids, sort=False).cumcount()
+        if occurrence.is_monotonic_increasing and occurrence.max() < _MOST_STACKED:
+            return occurrence.to_numpy(), [f"part {number + 1}" for number in range(occurrence.max() + 1)]
+    return None, [""]
 
 
 def _explaining_repeats(columns: Columns, id_column: str, labels: list[str]) -> list[str]:

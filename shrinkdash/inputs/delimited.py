@@ -121,6 +121,7 @@ def _first_lines(text: _Text) -> list[str]:
             if is_comment(line) or not line.strip(_SEPARATORS + "\n"):
                 comments += len(line)
             else:
+                check_size(columns=max(map(line.count, "\t,")))
                 counted, characters = counted + 1, characters + len(line)
     return lines
 

@@ -162,6 +162,12 @@ def test_stacking_is_found_though_r_made_the_row_names_unique():
     assert refusal_of(csv(both, **{"": "id"}, gene="symbol", p="p", celltype="which")).choices == ("T", "B")
 
 
+def test_tables_joined_without_a_label_are_offered_as_parts():
+    content = csv(DATA, gene="id", p="p", logFC="lfc") + csv(OTHER, gene="id", p="p", logFC="lfc")
+    assert refusal_of(content).choices == ("part 1", "part 2")
+    np.testing.assert_allclose(study_of(content, contrast="part 2").z, OTHER.z)
+
+
 def test_a_label_on_genes_is_no_contrast():
     assert len(study_of(csv(DATA, gene="id", p="p", logFC="lfc", group="way")).z) == 60
 

@@ -14,6 +14,7 @@ _SECTIONS = {
         "advice": "Which prior?",
         "download": "Download",
     },
+    "The paper": {"priors": "Explore the priors", "simulations": "Simulations", "sampler": "Gibbs sampler"},
 }
 _HOME = "data"
 

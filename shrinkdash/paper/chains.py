@@ -1,0 +1,138 @@
+"""Gibbs chains from dispersed starts, summarised as they run. No draw of θ is stored."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from shrinkdash.arrays import Floats, Ints
+from shrinkdash.model.fitting import Fit
+from shrinkdash.options import option
+from shrinkdash.paper.convergence import LEAST_EFFECTIVE_DRAWS, MOST_R_HAT, Mixing, mixing
+from shrinkdash.paper.gibbs import GIBBS_PRIORS, STARTS, Chain
+from shrinkdash.paper.limits import require_seed, require_within
+from shrinkdash.refusal import Refusal
+from shrinkdash.text import counted, joined
+
+ITERATIONS = (100, 500_000)
+MOST_TESTS = 100_000
+MOST_UPDATES = 3_000_000_000  # tests × iterations
+
+_LARGEST_Z = 1_000_000
+_FIRST_REPORT = 10
+_STEP_UPDATES, _UPDATES_PER_SWEEP = 500_000, 1_000  # a step is a fraction of a second, even with few tests
+_GROWTH = 1.1  # of the iterations between one saved running total and the next
+
+
+@dataclass(frozen=True)
+class Length:
+    iterations: int = option(20_000, "for each of four chains", type=int, metavar="N")
+    seed: int = option(0, "the same seed gives the same chains", type=int)
+
+    def __post_init__(self) -> None:
+        require_within("The number of iterations", self.iterations, *ITERATIONS)
+        require_seed(self.seed)
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """Chains so far. Each estimate uses about the later half of the iterations."""
+
+    exact: Fit
+    share_done: float
+    log_tau: Floats  # chain × iteration
+    total_k: Floats  # chain × iteration: Σk, the effective number of signals
+    coefficient: Floats  # chain × gene
+    reported_at: Ints
+    selected: Ints  # chain × report: genes whose coefficient is above ½
+
+    @property
+    def iterations(self) -> int:
+        return self.log_tau.shape[1]
+
+    @cached_property
+    def exact_selected(self) -> int:
+        return int(np.count_nonzero(self.exact.coefficient > 0.5))
+
+    @cached_property
+    def checks(self) -> dict[str, tuple[Mixing, float]]:
+        """How each watched quantity mixes, and its exact mean."""
+        later = slice(self.iterations // 2, None)
+        checks = {"Sum of coefficients": (mixing(self.total_k[:, later]), float(self.exact.coefficient.sum()))}
+        if (tau := self.exact.tau) and not tau.is_single:
+            checks = {"log τ": (mixing(self.log_tau[:, later]), tau.mean_log)} | checks
+        return checks
+
+    @property
+    def converged(self) -> bool:
+        return all(found.is_good for found, _ in self.checks.values())
+
+    @property
+    def verdict(self) -> str:
+        rule = f"split R-hat under {MOST_R_HAT} and at least {LEAST_EFFECTIVE_DRAWS} effective draws"
+        if self.converged:
+            return f"Converged after {self.iterations:,} iterations, with {rule}."
+        return (
+            f"Not converged after {self.iterations:,} iterations, which needs {rule}. "
+            "What these chains select is not the posterior's answer."
+        )
+
+    @property
+    def counts(self) -> str:
+        by_chain = joined([f"{count:,}" for count in self.selected[:, -1]])
+        return f"The exact posterior selects {counted(self.exact_selected, 'gene')}; the chains select {by_chain}."
+
+    @property
+    def check_rows(self) -> list[dict[str, str]]:
+        return [
+            {
+                "Quantity": name,
+                "Exact mean": f"{exact:.5g}",
+                "Chains' mean": f"{found.mean:.5g}",
+                "Split R-hat": f"{found.r_hat:.3f}",
+                "Effective draws": f"{found.effective_draws:,.0f}",
+            }
+            for name, (found, exact) in self.checks.items()
+        ]
+
+
+def require_runnable(exact: Fit, length: Length, *, partial_table: bool = False) -> None:
+    n = len(exact.z)
+    if not isinstance(exact.prior, GIBBS_PRIORS):
+        raise Refusal("The paper's Gibbs sampler is for the Student t and the horseshoe only.")
+    if partial_table:
+        raise Refusal("The Gibbs sampler needs every test, and this table holds only the top ones.")
+    require_within("For the Gibbs sampler, the number of tests", n, 1, MOST_TESTS)
+    require_within("For the Gibbs sampler, the largest |z|", float(np.abs(exact.z).max()), 0, _LARGEST_Z)
+    require_within(f"With {n:,} tests, the number of iterations", length.iterations, ITERATIONS[0], MOST_UPDATES // n)
+
+
+def run_chains(exact: Fit, length: Length) -> Iterator[Run]:
+    """The run so far, after each short block of iterations. `exact` is the fit of a whole table."""
+    require_runnable(exact, length)
+    streams, iterations = np.random.default_rng(length.seed).spawn(len(STARTS)), length.iterations
+    chains = [Chain(exact, start, rng) for start, rng in zip(STARTS, streams, strict=True)]
+    log_tau, total_k = np.empty((2, len(chains), iterations))
+    sum_k = np.zeros((len(chains), len(exact.z)))
+    earlier_sums = deque([(0, sum_k.copy())])
+    done, reported_at, selected = 0, [], []
+    while done < iterations:
+        block = min(max(done // 10, _FIRST_REPORT), max(_STEP_UPDATES // (len(exact.z) + _UPDATES_PER_SWEEP), 10))
+        first, done = done, min(done + block, iterations)
+        for row, chain in enumerate(chains):
+            for iteration in range(first, done):
+                k = chain.sweep()
+                sum_k[row] += k
+                log_tau[row, iteration], total_k[row, iteration] = chain.log_tau, k.sum()
+
+        while len(earlier_sums) > 1 and earlier_sums[1][0] <= done // 2:
+            earlier_sums.popleft()
+        coefficient = (sum_k - earlier_sums[0][1]) / (done - earlier_sums[0][0])
+        if done >= _GROWTH * earlier_sums[-1][0]:
+            earlier_sums.append((done, sum_k.copy()))
+        reported_at.append(done)
+        selected.append(np.count_nonzero(coefficient > 0.5, axis=1))
+        traces = log_tau[:, :done], total_k[:, :done]
+        yield Run(exact, done / iterations, *traces, coefficient, np.array(reported_at), np.array(selected).T)

@@ -1,0 +1,139 @@
+"""What a simulation study runs, and the limits on it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from shrinkdash.arrays import Floats
+from shrinkdash.options import option
+from shrinkdash.paper.contenders import ADAPTIVE, CONTENDERS, KNOWN_S
+from shrinkdash.paper.limits import require_seed, require_within
+from shrinkdash.refusal import Refusal
+
+LARGEST_N = 1_000_000
+MOST_REPLICATIONS = 1_000
+MOST_DRAWS = 1_000
+MOST_WORK = 20_000_000_000  # in values drawn
+SIGNALS = {"equal": "All the same size", "varying": "Varying in size"}
+
+_MOST_SETTINGS = 8  # of n, and of the signal's strength
+_STRENGTHS = (0.01, 1000)
+_WORK_PER_FIT, _WORK_PER_SIGNAL, _WORK_PER_TEST = 200_000, 300, 3
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One setting of the truth: s signals among n tests, with a mean square of t·log(n/s)."""
+
+    n: int
+    s: int
+    t: float
+    strength: str  # as it was asked for
+    varying: bool = False
+
+    @property
+    def log_ratio(self) -> float:
+        return math.log(self.n / self.s)
+
+    @property
+    def minimax_l2(self) -> float:
+        return 2 * self.s * self.log_ratio
+
+    @property
+    def minimax_l1(self) -> float:
+        return self.s * math.sqrt(2 * self.log_ratio)
+
+    @property
+    def signals(self) -> Floats:
+        """The first s values of θ. Varying ones have squares spread evenly from 0 to twice their mean."""
+        spread = (2 * np.arange(self.s) + 1) / self.s if self.varying else np.ones(self.s)
+        return np.sqrt(self.t * self.log_ratio * spread)
+
+    def observe(self, seed: int, replication: int) -> Floats:
+        """The same z for every prior, whatever else the plan holds."""
+        z = np.random.default_rng([seed, self.n, self.s, round(1000 * self.t), replication]).standard_normal(self.n)
+        z[: self.s] += self.signals
+        return z
+
+
+@dataclass(frozen=True)
+class Plan:
+    priors: tuple[str, ...] = option(
+        (*KNOWN_S, "student_t", "horseshoe"),
+        f"any of {', '.join(CONTENDERS)}",
+        nargs="+",
+        choices=tuple(CONTENDERS),
+        metavar="PRIOR",
+    )
+    n: tuple[int, ...] = option((50, 100, 500, 1000), "numbers of tests", nargs="+", type=int)
+    s: int | None = option(None, "the number of signals, if not the square root of n", type=int)
+    t: tuple[float, ...] = option((1.2, 2.2, 4.2, 6.2), "each signal is sqrt(t log(n/s))", nargs="+", type=float)
+    size: tuple[float, ...] = option((), "signal sizes, in place of --t", nargs="+", type=float)
+    signals: str = option("equal", "whether the signals differ in size", choices=tuple(SIGNALS))
+    replications: int = option(100, "data sets for each setting", type=int, metavar="R")
+    draws: int = option(200, "posterior draws a fit, which only the ball needs; 0 for none", type=int, metavar="D")
+    seed: int = option(0, "the same seed gives the same results", type=int)
+
+    def __post_init__(self) -> None:
+        for name in ("priors", "n", "t", "size"):
+            object.__setattr__(self, name, tuple(dict.fromkeys(getattr(self, name))))
+        if not self.priors or not set(self.priors) <= set(CONTENDERS):
+            raise Refusal(f"Choose one or more priors from {', '.join(CONTENDERS)}.")
+        if self.signals not in SIGNALS:
+            raise Refusal(f"The signals must be {' or '.join(SIGNALS)}.")
+        require_within("The number of values of n", len(self.n), 1, _MOST_SETTINGS)
+        require_within("The number of signal strengths", len(self.size or self.t), 1, _MOST_SETTINGS)
+        for n in self.n:
+            require_within("n", n, 4, LARGEST_N)
+        for strength in self.size or self.t:
+            require_within("The signal size" if self.size else "t", strength, *_STRENGTHS)
+        if self.s is not None:
+            require_within(f"With n = {min(self.n):,}, s", self.s, 1, min(self.n) // 2)
+        require_within("The number of replications", self.replications, 2, MOST_REPLICATIONS)
+        require_within("The number of draws", self.draws, 0, MOST_DRAWS)
+        require_seed(self.seed)
+        if self.work > MOST_WORK:
+            raise Refusal(
+                f"That is as much work as drawing {self.work:,} values, and the limit is {MOST_WORK:,}. "
+                "Ask for fewer draws, replications, priors or tests."
+            )
+
+    @property
+    def cells(self) -> list[Cell]:
+        cells = []
+        for n in sorted(self.n):
+            s = self.s or round(math.sqrt(n))
+            strengths = [(size**2 / math.log(n / s), f"size = {size:g}") for size in self.size]
+            strengths = strengths or [(t, f"t = {t:g}") for t in self.t]
+            cells += [Cell(n, s, t, strength, self.signals == "varying") for t, strength in strengths]
+        return cells
+
+    @property
+    def fits(self) -> int:
+        return len(self.cells) * len(self.priors) * self.replications
+
+    def work_of_fit(self, cell: Cell) -> int:
+        return _WORK_PER_FIT + _WORK_PER_SIGNAL * cell.s + (_WORK_PER_TEST + self.draws) * cell.n
+
+    @property
+    def work(self) -> int:
+        return sum(map(self.work_of_fit, self.cells)) * len(self.priors) * self.replications
+
+
+@dataclass(frozen=True)
+class Preset:
+    title: str
+    plan: Plan
+
+
+PRESETS = {
+    "quick": Preset("Quick look", Plan(tuple(KNOWN_S), replications=10, draws=50)),
+    "known": Preset("Figures 1 and 2: s is known", Plan(tuple(KNOWN_S))),
+    "adaptive": Preset("Figure 5: s is unknown", Plan(tuple(ADAPTIVE))),
+    "paper": Preset("The paper's whole grid", Plan()),
+    "large": Preset(
+        "Up to a million tests",
+        Plan(("t1.1", "t2.1", "horseshoe_known_s", *ADAPTIVE), (10**3, 10**4, 10**5, 10**6), replications=10, draws=0),
+    ),
+}

@@ -17,12 +17,15 @@ volcano = state.volcano(analysis)
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     query = picking.search_box()
+    # Streamlit turns clicks off while the lasso is out, so it is one or the other.
+    tool = st.segmented_control("Pick by", ["Click", "Lasso"], default="Click", required=True, key="tool", **KEEP)
     label_top = st.number_input("Label the top", 0, MOST_LABELS, Output.label_top, key="label_top", width=140, **KEEP)
 found = picking.narrowed(analysis, query)
 chosen = picking.chosen(found)
 show_chart(
     volcano.chart(analysis, label_top, chosen, found),
     on_select=partial(picking.take_plot_selection, analysis, volcano),
+    lasso=tool == "Lasso",
     for_print=lambda: Volcano(analysis.ranking, PRINT_POINTS).chart(analysis, label_top, chosen, found),
 )
 

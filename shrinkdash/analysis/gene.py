@@ -14,6 +14,7 @@ from shrinkdash.arrays import Floats, Ints
 from shrinkdash.model.fitting import Fit
 from shrinkdash.text import joined, shortened
 
+BIN_WIDTH = 0.1
 RANKED_AT_ONCE = 12_000  # larger tables are ranked on request
 _RANK_VALUES = 200_000_000
 
@@ -54,10 +55,10 @@ def description(analysis: Analysis, row: int) -> str:
     return " · ".join(filter(None, [*parts, study.notes[row]]))
 
 
-def posterior_bins(fit: Fit, z: float, width: float = 0.1) -> tuple[Floats, Floats]:
+def posterior_bins(fit: Fit, z: float) -> tuple[Floats, Floats]:
     """Edges in θ and the exact probability between each pair. Zero is at the middle of a bin."""
     low, high = (z - 4, z + 4) if abs(z) > 20 else (min(z - 3.5, -1.5), max(z + 3.5, 1.5))
-    edges = (np.floor(low / width) + np.arange(round((high - low) / width) + 2) - 0.5) * width
+    edges = (np.floor(low / BIN_WIDTH) + np.arange(round((high - low) / BIN_WIDTH) + 2) - 0.5) * BIN_WIDTH
     return edges, np.maximum(np.diff(fit.at(np.full(len(edges), z)).cdf(edges)), 0)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from shrinkdash.analysis.comparison import Analysis
-from shrinkdash.analysis.gene import posterior_bins
+from shrinkdash.analysis.gene import BIN_WIDTH, posterior_bins
 from shrinkdash.analysis.naming import row_names
 from shrinkdash.analysis.results import computed_columns
 from shrinkdash.arrays import Ints
@@ -50,14 +50,12 @@ def _posterior(analysis: Analysis, row: int, name: str) -> Chart:
     z = float(analysis.ranking.z[place])
     bins = {key: posterior_bins(fit, z) for key, fit in analysis.fits.items()}
     # The spike at zero can be a hundred times the rest, so the chart is scaled to the rest.
-    peaks = [
-        (mass / np.diff(edges))[np.abs(edges[:-1] + edges[1:]) > 0.7].max(initial=0) for edges, mass in bins.values()
-    ]
+    peaks = [(mass / BIN_WIDTH)[np.abs(edges[:-1] + edges[1:]) > 0.7].max(initial=0) for edges, mass in bins.values()]
     top = 1.3 * max(*peaks, 0.1)
     layers: list[Layer] = [Guide("x", z)]
     spikes = []
     for index, (key, (edges, mass)) in enumerate(bins.items()):
-        gene, density = analysis.fits[key].subset(np.array([place])), mass / np.diff(edges)
+        gene, density = analysis.fits[key].subset(np.array([place])), mass / BIN_WIDTH
         colour, label = gene.prior.colour, gene.prior.label
         height = [-0.06 * top * (index + 1)]
         layers += [
@@ -68,7 +66,7 @@ def _posterior(analysis: Analysis, row: int, name: str) -> Chart:
             spikes.append(f"{label} {mass.max():.0%}")
     note = f"Bars are the mean and {100 * analysis.rule.interval:g}% interval; the dotted line is the observed z."
     if spikes:
-        note += f" The spike at zero is cut off. Chance of lying within 0.05 of it: {', '.join(spikes)}."
+        note += f" The spike at zero is cut off. Chance of lying within {BIN_WIDTH / 2:g} of it: {', '.join(spikes)}."
     y = Axis("Posterior density", limits=(-0.06 * top * (len(bins) + 1), top))
     return Chart(
         f"gene_row_{row + 1}",

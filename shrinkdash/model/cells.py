@@ -25,7 +25,7 @@ _CHUNK = 1 << 15  # genes at a time, so that temporaries stay in the processor's
 _EXACT_BATCH = 2048
 _ROUNDING = 1e-12
 
-_POSITIONS = chebyshev.chebpts1(_NODES)
+_POSITIONS = chebyshev.chebpts2(_NODES)  # with both ends, so that no leap can hide beyond the last node
 _TO_SERIES = np.linalg.inv(chebyshev.chebvander(_POSITIONS, _NODES - 1)).T
 
 
@@ -40,14 +40,14 @@ def _locate(z: Floats) -> tuple[Ints, Floats]:
 
 
 def _edge(cell: Ints) -> Floats:
-    return (((cell + _FIRST_CELL) << _OFFSET_BITS).view(np.float64) - _SHIFT).astype(np.float64)
+    return ((cell + _FIRST_CELL) << _OFFSET_BITS).view(np.float64) - _SHIFT
 
 
 @cache
 def _quadratics(size: int) -> tuple[Floats, Floats]:
     """The map from node values to each cell's quadratic (power × node × cell), and each series term's error in it."""
 
-    def terms(within_cell: Floats) -> Floats:
+    def terms(within_cell: Floats) -> np.ndarray:
         return chebyshev.chebvander(2 * (np.arange(size) + within_cell[:, None]) / size - 1, _NODES - 1)
 
     knots = (chebyshev.chebpts1(3) + 1) / 2

@@ -22,7 +22,7 @@ MOST_SAMPLE_VALUES = 500_000_000
 
 _TOLERANCE = 1e-7
 _SD_TOLERANCE = 1e-6
-_BOUND_TOLERANCE = 1e-4
+_BOUND_TOLERANCE = 2e-5
 
 Summary = Callable[[Posterior], Floats]
 Seed = int | np.random.Generator | None

@@ -21,6 +21,13 @@ _TAU_CHOICES = TAU_TREATMENTS | {
 _POWERS = {"paper": "(α + 0.05)/(α − 1)", "lower": "1/(α − 1)", "own": "Another value"}
 
 
+def _setting(key: str) -> dict[str, Any]:
+    """Each page has its own copy of a widget, so a page that has just been opened is handed the value."""
+    if st.session_state["page_is_new"] and key in st.session_state:
+        st.session_state[key] = st.session_state[key]
+    return {"key": key, **KEEP}
+
+
 def sidebar(ranking: Ranking) -> tuple[Model, Rule]:
     with st.sidebar:
         st.subheader("Priors", anchor=False)
@@ -28,17 +35,16 @@ def sidebar(ranking: Ranking) -> tuple[Model, Rule]:
             priors = tuple(
                 key
                 for key, prior in PRIORS.items()
-                if st.checkbox(prior.label, key in Model.priors, key=f"show_{key}", help=prior.about, **KEEP)
+                if st.checkbox(prior.label, key in Model.priors, help=prior.about, **_setting(f"show_{key}"))
             )
         alpha = st.number_input(
             "Student t's α",
             *ALPHA_RANGE,
             Model.alpha,
             0.1,
-            key="alpha",
             help="The order of the prior's tail. The paper advises 1.1; values nearer 1 come closer to a hard cut.",
             disabled="student_t" not in priors,
-            **KEEP,
+            **_setting("alpha"),
         )
         st.subheader("Choosing a list", anchor=False)
         rule = _rule(ranking, priors)
@@ -49,16 +55,16 @@ def sidebar(ranking: Ranking) -> tuple[Model, Rule]:
 
 def _percent(label: str, name: str, low: float, high: float) -> dict[str, float]:
     default = 100 * getattr(Rule, name)
-    return {name: round(st.number_input(label, low, high, default, 1.0, "%g", key=name, **KEEP) / 100, 10)}
+    return {name: round(st.number_input(label, low, high, default, 1.0, "%g", **_setting(name)) / 100, 10)}
 
 
 def _rule(ranking: Ranking, priors: tuple[str, ...]) -> dict[str, Any]:
-    kind = st.selectbox("Rule", RULES, format_func=RULES.__getitem__, key="rule", **KEEP)
+    kind = st.selectbox("Rule", RULES, format_func=RULES.__getitem__, **_setting("rule"))
     settings: dict[str, Any] = {"rule": kind}
     if kind == "prior":
         about = "The share of a gene's z that the prior keeps. The paper selects genes that keep over half."
         settings["coefficient"] = st.slider(
-            "Shrinkage coefficient above", 0.05, 0.95, Rule.coefficient, 0.05, key="coefficient", help=about, **KEEP
+            "Shrinkage coefficient above", 0.05, 0.95, Rule.coefficient, 0.05, help=about, **_setting("coefficient")
         )
         if "adaptive_mixture" in priors:
             settings |= _percent("Mixture's false sign rate under (%)", "lfsr", 0.01, 49.0)
@@ -67,27 +73,27 @@ def _rule(ranking: Ranking, priors: tuple[str, ...]) -> dict[str, Any]:
     elif kind == "fdr":
         settings |= _percent("False discovery rate (%)", "fdr", 0.001, 99.0)
     else:
-        settings["top"] = st.number_input("Number of genes", 1, None, Rule.top, key="top", **KEEP)
+        settings["top"] = st.number_input("Number of genes", 1, None, Rule.top, **_setting("top"))
     if (effect := ranking.study.effect) and effect.log_base:
         about = "On the fold change in your file, before shrinking. 2 keeps genes at least doubled or halved."
         settings["min_fold_change"] = st.number_input(
-            "Least raw fold change", 1.0, 1000.0, 1.0, 0.5, "%g", key="min_fold_change", help=about, **KEEP
+            "Least raw fold change", 1.0, 1000.0, 1.0, 0.5, "%g", help=about, **_setting("min_fold_change")
         )
     return settings
 
 
 def _tau(alpha: float) -> dict[str, Any]:
-    choice = st.selectbox("Overall scale τ", _TAU_CHOICES, format_func=_TAU_CHOICES.__getitem__, key="tau", **KEEP)
+    choice = st.selectbox("Overall scale τ", _TAU_CHOICES, format_func=_TAU_CHOICES.__getitem__, **_setting("tau"))
     if choice == "fixed":
-        log_t = st.number_input("log10 τ, Student t", -300.0, 6.0, -20.0, 1.0, key="log_tau_t", **KEEP)
-        log_horseshoe = st.number_input("log10 τ, horseshoe", -300.0, 6.0, -1.0, 0.5, key="log_tau_horseshoe", **KEEP)
+        log_t = st.number_input("log10 τ, Student t", -300.0, 6.0, -20.0, 1.0, **_setting("log_tau_t"))
+        log_horseshoe = st.number_input("log10 τ, horseshoe", -300.0, 6.0, -1.0, 0.5, **_setting("log_tau_horseshoe"))
         return {"tau": 10**log_t, "horseshoe_tau": 10**log_horseshoe}
     settings: dict[str, Any] = {"tau": choice} if choice in TAU_TREATMENTS else {"signals": 1.0}
     if choice == "signals":
-        settings["signals"] = float(st.number_input("Expected signals s", 1, None, 10, key="signals", **KEEP))
-    power = st.selectbox("Student t's power c", _POWERS, format_func=_POWERS.__getitem__, key="power", **KEEP)
+        settings["signals"] = float(st.number_input("Expected signals s", 1, None, 10, **_setting("signals")))
+    power = st.selectbox("Student t's power c", _POWERS, format_func=_POWERS.__getitem__, **_setting("power"))
     if power != "paper":
-        settings["c"] = 1 / (alpha - 1) if power == "lower" else st.number_input("c", 0.0, None, 11.5, key="c", **KEEP)
+        settings["c"] = 1 / (alpha - 1) if power == "lower" else st.number_input("c", 0.0, None, 11.5, **_setting("c"))
     return settings
 
 
@@ -96,4 +102,4 @@ def _null(ranking: Ranking) -> dict[str, Any]:
         st.caption(ranking.bulk.cause)
         return {}
     about = "Estimating it allows for miscalibrated p-values, but also discounts real signal that is widespread."
-    return {"null": st.selectbox("The null", NULLS, format_func=NULLS.__getitem__, key="null", help=about, **KEEP)}
+    return {"null": st.selectbox("The null", NULLS, format_func=NULLS.__getitem__, help=about, **_setting("null"))}

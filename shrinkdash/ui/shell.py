@@ -21,19 +21,28 @@ _HOME = "data"
 
 def page(stem: str) -> Page:
     title = next(pages[stem] for pages in _SECTIONS.values() if stem in pages)
-    return st.Page(APP_ROOT / "pages" / f"{stem}.py", title=title, default=stem == _HOME)
+    return st.Page(
+        APP_ROOT / "pages" / f"{stem}.py",
+        title=title,
+        url_path="home" if stem == _HOME else stem,
+        default=stem == _HOME,
+    )
 
 
 def navigation() -> Page:
     forbid_address_lookups()
     st.set_page_config(page_title="shrinkdash", page_icon="🧬", layout="wide", initial_sidebar_state=270)
     st.session_state["has_navigation"] = True
-    return st.navigation({name: [page(stem) for stem in pages] for name, pages in _SECTIONS.items()}, position="top")
+    sections = {name: [page(stem) for stem in pages] for name, pages in _SECTIONS.items()}
+    # The home page lives at "/" only, so the path named after its file needs an entry of its own.
+    sections[""].append(st.Page(lambda: st.switch_page(page(_HOME)), title="Data", url_path=_HOME, visibility="hidden"))
+    return st.navigation(sections, position="top")
 
 
 def begin(title: str) -> None:
     """Every page starts here. When a fresh server's first request is a deep link, Streamlit skips app.py."""
-    if "has_navigation" not in st.session_state:
-        navigation()
-        st.rerun()
+    if not st.session_state.pop("has_navigation", False):
+        navigation().run()
+        st.stop()
+    st.session_state.update(page_is_new=st.session_state.get("page") != title, page=title)
     st.title(title, anchor=False)

@@ -53,6 +53,7 @@ def show_chart(
     chart: Chart,
     on_select: Callable[[], None] | None = None,
     *,
+    lasso: bool = False,
     savable: bool = True,
     for_print: Callable[[], Chart] | None = None,
 ) -> None:
@@ -64,7 +65,7 @@ def show_chart(
                 make = partial(_printed, for_print or (lambda: chart), kind)
                 download(kind.upper(), make, f"{chart.name}.{kind}", mime, type="tertiary", icon=":material/download:")
         st.plotly_chart(
-            to_plotly(chart, lasso=on_select is not None),
+            to_plotly(chart, lasso=lasso),
             key=f"chart_{chart.name}",
             on_select=on_select or "ignore",
             config=_PLOTLY,

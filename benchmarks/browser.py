@@ -1,0 +1,74 @@
+"""A dashboard served on loopback, and Chromium to drive it. The browser tests use this too."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+ROOT = Path(__file__).resolve().parents[1]
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+LAPTOP = {"width": 1366, "height": 900}
+
+# Finished, with nothing stale, no placeholder left, and every chart drawn.
+_SETTLED = """() => document.querySelector('[data-test-script-state="notRunning"]')
+    && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')
+    && [...document.querySelectorAll('[data-testid="stPlotlyChart"]')].every(chart => chart.querySelector('.trace'))"""
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    pid: int
+
+
+@contextmanager
+def serve(command: Sequence[str] = ("-m", "shrinkdash"), folder: Path = ROOT) -> Iterator[Server]:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    flags = ["--server.port", str(port), "--server.headless", "true"]
+    with subprocess.Popen([sys.executable, *command, *flags], cwd=folder, stdout=subprocess.DEVNULL) as process:
+        try:
+            for _ in range(600):
+                with socket.socket() as probe:
+                    if process.poll() is not None or probe.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                time.sleep(0.1)
+            yield Server(f"http://127.0.0.1:{port}/", process.pid)
+        finally:
+            process.kill()
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+def new_page(browser: Browser) -> Page:
+    page = browser.new_page(viewport=LAPTOP)
+    page.set_default_timeout(90_000)
+    return page
+
+
+def settle(page: Page, text: str) -> None:
+    """Wait until the page shows this text and has finished drawing."""
+    page.wait_for_function("text => document.body.textContent.includes(text)", arg=text)
+    page.wait_for_function(_SETTLED)
+
+
+def upload(page: Page, path: Path) -> None:
+    page.locator("input[type=file]").first.set_input_files(path)
+    settle(page, path.name + "\n")
+
+
+def go_to(page: Page, name: str, text: str) -> None:
+    page.get_by_role("link", name=name, exact=True).locator("visible=true").first.click()
+    settle(page, text)

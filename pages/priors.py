@@ -19,7 +19,8 @@ with st.sidebar:
         "Tests for each signal, n/s", POWERS, 5, format_func=paper_priors.power_of_ten, key="explore_power", **KEEP
     )
     st.caption(
-        "As in the paper, τ is (s/n)^((α + 0.05)/(α − 1)) for the t prior, and (s/n)·√log(n/s) for the horseshoe."
+        "As in the paper, the t prior's τ is s/n to the power (α + 0.05)/(α − 1), "
+        "and the horseshoe's is (s/n)·√log(n/s)."
     )
 sparsity = Sparsity(alpha, 10.0**power)
 
@@ -30,5 +31,5 @@ st.caption("At y = √(3.2·log(n/s)), the posterior is split between noise, θ 
 show_charts(paper_priors.figure_3(sparsity))
 
 st.subheader("Towards hard thresholding (Figure 4)", anchor=False)
-st.caption("Hard thresholding keeps an observation whole or sets it to 0, and attains the minimax error.")
+st.caption("Hard thresholding keeps an observation whole or sets it to 0, and its error is minimax as n/s grows.")
 show_charts(paper_priors.figure_4(sparsity))

@@ -27,7 +27,7 @@ def show(results: Results) -> None:
         family = families[0]
         if len(families) > 1:
             family = st.selectbox(
-                "Priors shown", families, format_func=FAMILY_TITLES.get, key="family", width=240, **KEEP
+                "Priors shown", families, format_func=FAMILY_TITLES.__getitem__, key="family", width=240, **KEEP
             )
     low_c = " “Low c” is τ = (s/n)^(1/(α − 1)), which shrinks less." if family == "known_s" else ""
     st.caption(f"{MEASURES[name].about} Bars are ±2 Monte Carlo standard errors.{low_c}".replace("*", r"\*"))
@@ -42,7 +42,9 @@ def show(results: Results) -> None:
 
 
 shell.begin("Simulations")
-st.markdown("Made-up data with s signals among n tests, and how far each posterior is from the truth.")
+st.markdown(
+    "How far each posterior is from the truth θ\\*, in made-up data with s signals of size √(t·log(n/s)) among n tests."
+)
 heading = st.container(horizontal=True, vertical_alignment="bottom")
 preset = heading.selectbox("Study", PRESETS, format_func=lambda key: PRESETS[key].title, key="study", width=300, **KEEP)
 with stopping_on_refusal():

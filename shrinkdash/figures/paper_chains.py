@@ -3,11 +3,11 @@
 import numpy as np
 
 from shrinkdash.arrays import Floats, Ints
-from shrinkdash.figures.chart import HIGHLIGHT, SLATE, Axis, Chart, Layer, Line
+from shrinkdash.figures.chart import SLATE, Axis, Chart, Layer, Line, Points
 from shrinkdash.paper.chains import Run
 from shrinkdash.paper.gibbs import STARTS
 
-_COLOURS = (HIGHLIGHT, "#CC79A7", "#56B4E9", SLATE)  # none of them a prior's
+_COLOURS = ("#E69F00", "#CC79A7", "#56B4E9", SLATE)  # none of them a prior's
 _MOST_POINTS = 400
 _HEIGHT = 340
 
@@ -16,12 +16,16 @@ def _thinned(count: int) -> Ints:
     return np.unique(np.geomspace(1, count, _MOST_POINTS).round().astype(np.intp)) - 1
 
 
+def _exact(run: Run, x: Floats | Ints, values: Floats | float) -> Line:
+    return Line(x, np.broadcast_to(values, len(x)), run.exact.prior.colour, "Exact", "dash", 2.4)
+
+
 def _lines(run: Run, x: Floats | Ints, by_chain: Floats | Ints, exact: Floats | float) -> list[Layer]:
     lines: list[Layer] = [
         Line(x, values, colour, start.label, width=1.2)
         for values, colour, start in zip(by_chain, _COLOURS, STARTS, strict=True)
     ]
-    return [*lines, Line(x, np.broadcast_to(exact, len(x)), run.exact.prior.colour, "Exact", "dash", 2.4)]
+    return [*lines, _exact(run, x, exact)]
 
 
 def _iteration_axis(run: Run) -> Axis:
@@ -48,9 +52,13 @@ def _selected(run: Run) -> Chart:
 def _coefficients(run: Run) -> Chart:
     sizes = np.abs(run.exact.z)
     genes = np.argsort(-sizes)[_thinned(len(sizes))]
-    layers = _lines(run, sizes[genes], run.coefficient[:, genes], run.exact.coefficient[genes])
+    layers: list[Layer] = [
+        Points(sizes[genes], values[genes], colour, start.label, size=5)
+        for values, colour, start in zip(run.coefficient, _COLOURS, STARTS, strict=True)
+    ]
+    layers.append(_exact(run, sizes[genes], run.exact.coefficient[genes]))
     x, y = Axis("Observed |z|"), Axis("Shrinkage coefficient", limits=(-0.02, 1.02))
-    note = "A chain that is stuck leaves each gene at 0 or 1. The weaker genes are thinned."
+    note = "A chain that is stuck leaves each gene near 0 or 1. The weaker genes are thinned."
     return Chart("gibbs_coefficients", "Each gene's coefficient", x, y, layers, note=note, height=_HEIGHT)
 
 

@@ -37,7 +37,7 @@ def _tails(sparsity: Sparsity) -> Chart:
         log_tau = curves.log_tau(prior, sparsity.ratio)
         log_density = curves.log_prior_density(prior, theta, log_tau)
         layers.append(Line(theta, log_density / math.log(10), prior.colour, prior.label))
-        scales.append(f"{log_tau / math.log(10):.1f} ({prior.label})")
+        scales.append(f"{log_tau / math.log(10):.1f} ({prior.label})".replace("-", "−"))
     note = f"The slopes are −α and −2. At this n/s, log10 τ is {' and '.join(scales)}."
     x = Axis("|θ|", log=True, ticks=[(10.0**power, f"{10**power:,g}") for power in range(-2, 4)])
     y = Axis("log10 prior density")

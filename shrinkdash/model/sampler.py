@@ -14,9 +14,9 @@ from shrinkdash.arrays import Floats, Ints
 from shrinkdash.model.likelihood import TINY, log_kernel, scaled_exp
 from shrinkdash.model.prior import Grid, Learned
 
-_BATCH_VALUES = 1 << 22
+_BATCH_VALUES = 1 << 21
 _BATCH_DRAWS = 1 << 12
-_CHUNK = 1 << 15
+_CHUNK = 1 << 16
 _TAU_BAND = 0.5  # the range of log tail weights among draws that share a row
 
 
@@ -87,7 +87,7 @@ class _Proposal:
         for first in range(0, count, step):
             for start in range(0, len(z), _CHUNK):
                 draws, genes = slice(first, first + step), slice(start, start + _CHUNK)
-                scale = root.take(self._variances(weight_rows[draws], genes, rng))
+                scale = root.take(self._variances(weight_rows[draws], genes, rng), mode="clip")
                 part = np.multiply(scale, z[genes], out=theta[draws, genes])
                 spread = np.flatnonzero(scale > 0) if not scale.all() else slice(None)
                 flat = part.reshape(-1)
@@ -97,7 +97,8 @@ class _Proposal:
 
     def _variances(self, draws: Ints, genes: slice, rng: np.random.Generator) -> Ints:
         excess = self._genes.excess[genes]
-        start = (self._first_row[draws, None] + self._genes.band[genes]) * float(self._slots)
+        slots = float(self._slots)
+        start = self._first_row[draws, None] * slots + self._genes.band[genes] * slots
         shortfall_row = draws * len(self._k)
         chosen, rejected = self._attempt(start, shortfall_row[:, None], excess, rng)
         while len(rejected):
@@ -114,11 +115,16 @@ class _Proposal:
         position = rng.random(start.shape)
         position *= self._slots
         position += start
-        chosen = self._guide.take(position.astype(np.intp), mode="clip").astype(np.intp)
+        slot = position.astype(np.intp)
+        chosen = self._guide.take(slot, mode="clip").astype(np.intp)
         shared = np.flatnonzero(chosen < 0)
         chosen.ravel()[shared] = self._edges.searchsorted(position.take(shared), side="right") % len(self._k)
-        cost = self._rest.take(chosen)
+        # Where the slot alone chose the variance, the place within it is a second, independent uniform.
+        position -= slot
+        position.ravel()[shared] = rng.random(len(shared))
+        cost = self._rest.take(chosen, mode="clip")
         cost *= excess
         if len(self._first_row) > 1:
-            cost += self._shortfall.take(chosen + shortfall_row)
-        return chosen, np.flatnonzero(rng.standard_exponential(start.shape) < cost)
+            cost += self._shortfall.take(chosen + shortfall_row, mode="clip")
+        doubtful = np.flatnonzero(position < cost)  # the chance of rejection, 1 − e^−cost, is under the cost
+        return chosen, doubtful[position.take(doubtful) < -np.expm1(-cost.take(doubtful))]

@@ -75,7 +75,7 @@ class Run:
         if self.converged:
             return f"Converged after {self.iterations:,} iterations, with {rule}."
         return (
-            f"Not converged after {self.iterations:,} iterations, which needs {rule}. "
+            f"Not converged after {self.iterations:,} iterations: that would need {rule}. "
             "What these chains select is not the posterior's answer."
         )
 

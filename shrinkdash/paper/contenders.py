@@ -7,7 +7,7 @@ from shrinkdash.model.global_scale import GlobalScalePrior
 from shrinkdash.model.prior import Prior
 from shrinkdash.model.priors import PRIORS, Horseshoe, StudentT
 
-_ALPHA_COLOURS = {1.1: StudentT.colour, 2.1: "#E69F00", 3.1: "#CC79A7"}
+_ALPHA_COLOURS = {1.1: StudentT.colour, 2.1: "#56B4E9", 3.1: "#CC79A7"}
 
 
 @dataclass(frozen=True)

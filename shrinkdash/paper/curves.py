@@ -7,10 +7,8 @@ import numpy as np
 from scipy.special import logsumexp
 
 from shrinkdash.arrays import Floats
-from shrinkdash.model.fitting import fit
-from shrinkdash.model.global_scale import GlobalScalePrior
+from shrinkdash.model.fitting import Fit, fit
 from shrinkdash.model.likelihood import LOG_ROOT_2PI
-from shrinkdash.model.posterior import Posterior
 from shrinkdash.model.priors import Horseshoe, StudentT
 from shrinkdash.options import option
 from shrinkdash.paper.limits import require_within
@@ -18,6 +16,8 @@ from shrinkdash.paper.limits import require_within
 POWERS = range(1, 13)  # n/s is 10 to one of these
 FIGURE_3_T = 3.2
 HARD_THRESHOLD = 2.0  # in y²/log(n/s)
+
+PaperPrior = StudentT | Horseshoe
 
 
 @dataclass(frozen=True)
@@ -39,11 +39,11 @@ class Sparsity:
         return 2 * StudentT(self.alpha).power * (self.alpha - 1)
 
 
-def log_tau(prior: GlobalScalePrior, ratio: float) -> float:
+def log_tau(prior: PaperPrior, ratio: float) -> float:
     return prior.log_tau_for(1 / ratio, 1)
 
 
-def log_prior_density(prior: GlobalScalePrior, theta: Floats, log_tau: float = 0.0) -> Floats:
+def log_prior_density(prior: PaperPrior, theta: Floats, log_tau: float = 0.0) -> Floats:
     """θ must not be 0, where the horseshoe's density is infinite."""
     grid = prior.grid(float(np.abs(theta).max()), np.array([log_tau]))
     log_v = grid.log_variances[1:]
@@ -55,27 +55,28 @@ def observation(t: float | Floats, ratio: float) -> Floats:
     return np.sqrt(np.atleast_1d(t) * math.log(ratio))
 
 
-def _posterior(prior: GlobalScalePrior, ratio: float, y: Floats) -> Posterior:
-    return fit(0.0, replace(prior, signals=1 / ratio)).at(y)
+def _fitted(prior: PaperPrior, ratio: float) -> Fit:
+    """One test with s/n expected signals has the wanted τ, even where that is too small for a float."""
+    return fit(0.0, replace(prior, signals=1 / ratio))
 
 
-def coefficient(prior: GlobalScalePrior, ratio: float, t: Floats) -> Floats:
+def coefficient(prior: PaperPrior, ratio: float, t: Floats) -> Floats:
     """E(θ | y)/y at y² = t·log(n/s)."""
-    return _posterior(prior, ratio, observation(t, ratio)).coefficient
+    return _fitted(prior, ratio).at(observation(t, ratio)).coefficient
 
 
-def posterior_histogram(prior: GlobalScalePrior, ratio: float, edges: Floats) -> Floats:
+def posterior_histogram(prior: PaperPrior, ratio: float, edges: Floats) -> Floats:
     """The probability of each bin, at Figure 3's y."""
-    return np.diff(_posterior(prior, ratio, observation(FIGURE_3_T, ratio).repeat(len(edges))).cdf(edges))
+    return np.diff(_fitted(prior, ratio).at(observation(FIGURE_3_T, ratio).repeat(len(edges))).cdf(edges))
 
 
-def far_mode_share(prior: GlobalScalePrior, ratio: float) -> float:
+def far_mode_share(prior: PaperPrior, ratio: float) -> float:
     """P(θ is nearer y than 0), at Figure 3's y."""
     y = observation(FIGURE_3_T, ratio)
-    return float(1 - _posterior(prior, ratio, y).cdf(y / 2)[0])
+    return float(1 - _fitted(prior, ratio).at(y).cdf(y / 2)[0])
 
 
-def half_point(prior: GlobalScalePrior, ratio: float) -> float:
+def half_point(prior: PaperPrior, ratio: float) -> float:
     """The y²/log(n/s) at which the coefficient passes ½."""
-    cut_off = fit(0.0, replace(prior, signals=1 / ratio)).cut_off(lambda posterior: posterior.coefficient > 0.5)
+    cut_off = _fitted(prior, ratio).cut_off(lambda posterior: posterior.coefficient > 0.5)
     return max(cut_off, 0) ** 2 / math.log(ratio)

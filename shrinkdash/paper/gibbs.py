@@ -69,7 +69,7 @@ class Chain:
         """An inverse gamma draw, with its rate taken relative to the present λ²."""
         precision, n = _exp(-self._log_local), len(self._z)
         if isinstance(self._prior, StudentT):
-            prior_rate, shape = (self._prior.alpha - 1) / 2, self._prior.alpha / 2
+            prior_rate, shape = np.asarray((self._prior.alpha - 1) / 2), self._prior.alpha / 2
         else:
             prior_rate, shape = self._rng.standard_exponential(n) / (1 + precision), 1.0  # 1/ξ
         rate = prior_rate * precision + self._standardised / 2

@@ -54,7 +54,7 @@ def _terms_of_signals(fit: Fit, cell: Cell) -> Scores:
 def exact_scores(fit: Fit, cell: Cell) -> Scores:
     """One value for each replication. `fit` holds them end to end, each with its signals first."""
     zero, signal = _terms_of_zeros(fit, cell), _terms_of_signals(fit, cell)
-    scores = {}
+    scores: Scores = {}
     for norm, term, minimax in (("l2", "squared", cell.minimax_l2), ("l1", "absolute", cell.minimax_l1)):
         from_zeros, from_signals = zero[term].sum(axis=1), signal[term].sum(axis=1)
         scores |= {

@@ -49,8 +49,7 @@ class Job(Generic[Result]):
         self._queued = self.running
         if self.running:
             # Only the visitor's session holds the job, so the work ends when the session does.
-            alive = weakref.ref(self)
-            _WORKERS.submit(lambda: (job := alive()) and job._step())
+            _WORKERS.submit(_call_if_alive, weakref.WeakMethod(self._step))
 
     def _step(self) -> None:
         try:
@@ -63,6 +62,11 @@ class Job(Generic[Result]):
         with self._lock:
             self.running &= not self.finished
             self._queue()
+
+
+def _call_if_alive(method: weakref.WeakMethod) -> None:
+    if call := method():
+        call()
 
 
 def _jobs(kind: str) -> dict[Hashable, Job]:

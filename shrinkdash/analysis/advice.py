@@ -11,8 +11,9 @@ from shrinkdash.text import percent
 # Shares of all tests that pass 5% FDR.
 _MANY = 0.10
 _FEW = 0.01
-# The t prior's loss comes from borderline genes, so it wins when its list is nearly all of the broader ones.
+# The t prior's loss comes from borderline genes, so it wins when its list is nearly all of the horseshoe's.
 _STRONG = 0.88
+_MIXED = 0.5  # under this share of the horseshoe's list, most signals are weak
 _TOLERABLE_FDR = 0.10
 
 
@@ -47,12 +48,12 @@ def advise(ranking: Ranking) -> Advice:
     if share >= _MANY and familiar.size >= 10:
         finding = f"Your signals are many: {passing}, {percent(share)} of all tests, where the paper expects few."
         return Advice(mixture.key, finding, use_mixture)
-    if strict.size and strict.size >= _STRONG * max(broad.size, familiar.size):
+    if strict.size and strict.size >= _STRONG * broad.size:
         finding = f"Your signals are few and strong: {passing}, and hardly any is borderline."
         return Advice(
             strict.key, finding, f"Use the t prior, which estimates such signals best: it {_described(strict)}."
         )
-    if strict.size and share < _FEW and broad.fdr is not None and broad.fdr <= _TOLERABLE_FDR:
+    if strict.size > _MIXED * broad.size and share < _FEW and broad.fdr is not None and broad.fdr <= _TOLERABLE_FDR:
         finding = (
             f"Your signals are few and of mixed strength: {passing}, and the strict t prior keeps {strict.size:,}."
         )

@@ -24,7 +24,8 @@ def show(run: Run) -> None:
 shell.begin("Gibbs sampler")
 st.markdown(
     "The paper samples its posterior with a Markov chain. Here four such chains run from different starts, "
-    "beside the exact answer that every other page uses."
+    "beside the exact answer that every other page uses. To compare with the paper, load the prostate sample, "
+    "for which it reports 6 genes under the t prior and 8 under the horseshoe."
 )
 analysis = state.current_analysis()
 offered = [key for key, kind in PRIORS.items() if kind in GIBBS_PRIORS]

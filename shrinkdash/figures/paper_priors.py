@@ -70,7 +70,7 @@ def _far_mode(sparsity: Sparsity) -> Chart:
             Line(ratios, [curves.far_mode_share(prior, ratio) for ratio in ratios], prior.colour, prior.label),
             Points([sparsity.ratio], [curves.far_mode_share(prior, sparsity.ratio)], prior.colour, size=9),
         ]
-    x = Axis("n/s", log=True, ticks=[(10.0**power, power_of_ten(power)) for power in POWERS])
+    x = Axis("n/s", log=True)
     y = Axis("P(θ is nearer y than 0)", limits=(-0.02, 1.02))
     note = "Above the dotted line, the mode at y is the larger. Dots are at your n/s."
     return Chart("figure_3_far_mode", "The mode at y, as n/s grows", x, y, layers, note=note, height=_HEIGHT)

@@ -58,7 +58,12 @@ def study_charts(table: pd.DataFrame, family: str, name: str) -> list[Chart]:
     """`name` is a key of MEASURES that the table has."""
     measure, has_minimax = MEASURES[name], f"{name}_minimax" in table
     x = Axis("Number of tests, n", log=True, ticks=[(n, f"{n:,}") for n in table["n"].unique()])
-    y = Axis(measure.axis, log=has_minimax, limits=(-0.03, 1.03) if measure.is_share else None)
+    y = Axis(measure.axis, limits=(-0.03, 1.03) if measure.is_share else None)
+    if has_minimax:
+        shown = table[[name, f"{name}_minimax"]].to_numpy()
+        low, high = shown.min() / 1.3, shown.max() * 1.3
+        marks = (step * 10.0**power for power in range(-9, 12) for step in (1, 2, 5))
+        y = Axis(measure.axis, True, (low, high), [(mark, f"{mark:,.12g}") for mark in marks if low <= mark <= high])
     charts = []
     for strength, rows in table[table["prior"].isin(FAMILIES[family])].groupby("strength", sort=False):
         layers: list[Layer] = [] if measure.guide is None else [Guide("y", measure.guide)]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from shrinkdash.arrays import Floats
-from shrinkdash.inputs.checks import check_filter, checked_total, refuse_counts
+from shrinkdash.inputs.checks import check_direction, check_filter, check_unshrunk, checked_total, refuse_counts
 from shrinkdash.inputs.choices import ask, listed
 from shrinkdash.inputs.conversion import statistic_to_z, with_direction
 from shrinkdash.inputs.effects import to_effect
@@ -51,7 +51,9 @@ def _study(plan: Plan, ledger: Ledger, pool: Executor) -> Study:
             flags="Give --statistic-column for another column.",
         )
     z, undirected = with_direction(plan, ledger, z, effect)
-    if effect is not None and reading.sign_column != reading.effect_column and not np.any(effect.values < 0):
+    # A layout that vouches for the column of directions has signed effects too.
+    sign = plan.columns.names.get(str(reading.sign_column))
+    if effect and sign and sign.rank >= 0 and sign.column != reading.effect_column and not np.any(effect.values < 0):
         effect = replace(effect, values=np.copysign(effect.values, z))  # sizes, with their direction kept apart
     total = _total_tests(plan, ledger, z, effect if undirected is not None else None)
     ids, symbols, label_remarks = labels.result()
@@ -138,8 +140,14 @@ def _total_tests(plan: Plan, ledger: Ledger, z: Floats, effect: Effect | None) -
     sizes = np.abs(z[used])
     if effect is not None:
         check_filter(sizes, effect.values[used], reading.effect_column or "")
+    for score in plan.columns.having(("score",), plan.contrast.qualifier):
+        if score.rank < 0:  # the layout vouches for its sign
+            check_direction(ledger.numbers(score.column)[used], score.column)
+    adjusted = plan.columns.having(("adjusted",), plan.contrast.qualifier)
+    if adjusted and reading.statistic == "effect-se":
+        check_unshrunk(z, ledger.numbers(adjusted[0].column), adjusted[0].column)
     implied_tests = 0.0
-    if len(sizes) < 10 and (adjusted := plan.columns.having(("adjusted",), plan.contrast.qualifier)):
+    if adjusted and len(sizes) < 10:
         # No adjustment multiplies a p-value by more than the number of tests.
         implied_tests = float(ledger.numbers(adjusted[0].column)[used][sizes.argmin()] / p_from_z(min(sizes.min(), 37)))
     total = checked_total(

@@ -58,14 +58,21 @@ def check_filter(sizes: Floats, effects: Floats, column: str) -> None:
         return
     if not known.all():
         sizes, effects = sizes[known], effects[known]
-    if effects.min() > 0 or effects.max() < 0 or (effects.min() == 0 and np.mean(effects > 0) > 0.5):
-        sign = f"Every effect in column {column!r} goes the same way, so the table was filtered on direction."
-    elif _has_hole(sizes, np.abs(effects)):
-        sign = f"The effects in column {column!r} have a hole around zero, so the table was filtered on fold change."
-    else:
-        return
-    raise Refusal(
-        f"{sign} The missing rows could have any p-value, so giving the total number of tests cannot mend it. "
+    check_direction(effects, column)
+    if _has_hole(sizes, np.abs(effects)):
+        raise _filtered(f"The effects in column {column!r} have a hole around zero", "fold change")
+
+
+def check_direction(values: Floats, column: str) -> None:
+    """Refuse a column that has both signs in any whole table, if here it has one."""
+    if len(values) >= _EDGE and (values.max() < 0 or (values.min() >= 0 and np.mean(values > 0) > 0.5)):
+        raise _filtered(f"Every value in column {column!r} goes the same way", "direction")
+
+
+def _filtered(sign: str, criterion: str) -> Refusal:
+    return Refusal(
+        f"{sign}, so the table was filtered on {criterion}. "
+        "The missing rows could have any p-value, so giving the total number of tests cannot mend it. "
         + EXPORT_ALL_ROWS,
         flags="(--total-tests is only for a table that was cut on p alone.)",
     )
@@ -79,8 +86,18 @@ def _has_hole(sizes: Floats, effects: Floats) -> bool:
     # A row's standard error says which |z| would have put it in the hole; the other rows say how common those are.
     missing = np.searchsorted(np.sort(sizes), sizes * (edge[0] / effects)).sum() / len(sizes)
     overshoot = edge[0] - _USUAL_FILTERS[edge[0] + 1e-9 >= _USUAL_FILTERS].max(initial=0)
-    is_round = overshoot <= min(0.6 * (edge[-1] - edge[0]), 0.02 * edge[0]) + 1e-9
+    is_round = overshoot <= np.clip(0.6 * (edge[-1] - edge[0]), 0.003 * edge[0], 0.02 * edge[0]) + 1e-9
     return bool((is_round and missing > 2.5) or missing > max(10, 0.12 * len(sizes)))
+
+
+def check_unshrunk(z: Floats, adjusted: Floats, column: str) -> None:
+    """Refuse effects over standard errors whose p-values exceed the adjusted ones, as no raw p-value can."""
+    hits = adjusted < 0.1
+    if np.count_nonzero(p_from_z(z[hits]) > 1.5 * adjusted[hits] + 1e-3) > np.count_nonzero(hits) / 10:
+        raise Refusal(
+            f"The effects and standard errors do not give the adjusted p-values in column {column!r}, so they were "
+            "probably shrunk already (as by lfcShrink). Export the table with its raw p-values."
+        )
 
 
 def checked_total(sizes: Floats, given: int | None, *, rows: int, withheld: int, implied_tests: float) -> int:

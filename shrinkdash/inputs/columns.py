@@ -1,6 +1,7 @@
 """A table's columns, by role and by what a sample of their values looks like."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,8 @@ from shrinkdash.inputs.header import unnamed
 from shrinkdash.inputs.names import LABEL_ROLES, P_ROLES, Name, key, recognise
 from shrinkdash.inputs.numbers import arrow, blanks, numbers, spread
 from shrinkdash.inputs.table import Table
+from shrinkdash.inputs.tails import p_from_z
+from shrinkdash.inputs.vocabulary import GALAXY_DESEQ2
 
 _SAMPLE = 2000
 UP_WORDS = ("up", "+", "1", "+1", "upregulated", "up-regulated", "increased", "positive", "pos", "higher")
@@ -21,13 +24,31 @@ DOWN_WORDS = ("down", "-", "−", "-1", "downregulated", "down-regulated", "decr
 class Columns:
     def __init__(self, table: Table) -> None:
         self.table = table
-        self.layout, names = recognise(list(table.cells))
-        self.names = {name.column: name for name in names}
+        self._samples: dict[str, pd.Series] = {}
+        self.layout, names = recognise(self._meant_header())
+        self.names = {column: replace(name, column=column) for column, name in zip(table.cells, names, strict=True)}
         self._values: dict[str, Floats] = {}
         self._repeats: dict[str, pa.Array] = {}
 
+    def _meant_header(self) -> list[str]:
+        """The header, or DESeq2's where there is none and the sixth column is the p-value of the fifth."""
+        header, galaxy = list(self.table.cells), GALAXY_DESEQ2.split()
+        if len(header) < 7 or header[1:7] != [unnamed(position) for position in range(2, 8)]:
+            return header
+        statistic, p, adjusted = map(self.sample_numbers, header[4:7])
+        tested = ~np.isnan(p)
+        if not tested.any() or np.any(adjusted < p) or not np.allclose(p_from_z(statistic[tested]), p[tested], 0, 0.01):
+            return header
+        return galaxy if len(header) == len(galaxy) else galaxy[:7] + header[7:]
+
     def sample(self, column: str) -> pd.Series:
-        return spread(self.table.cells[column], _SAMPLE).combine_chunks().to_pandas()
+        if column not in self._samples:
+            self._samples[column] = spread(self.table.cells[column], _SAMPLE).combine_chunks().to_pandas()
+        return self._samples[column]
+
+    def sample_numbers(self, column: str) -> Floats:
+        """The sample row by row, so that columns can be compared."""
+        return numbers(self.sample(column), self.table.decimal)
 
     def values(self, column: str) -> Floats:
         """The sample's numbers; none if the column is mostly text."""

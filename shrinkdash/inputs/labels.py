@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from shrinkdash.inputs.choices import listed
 from shrinkdash.inputs.columns import Columns, repeated_values
 from shrinkdash.inputs.ledger import count
 from shrinkdash.inputs.names import key, parse
-from shrinkdash.inputs.numbers import arrow, matches
+from shrinkdash.inputs.numbers import arrow, blanks, matches
 from shrinkdash.inputs.reading import NO_COLUMN, Reading, column_or_none
 
 # Excel takes MARCH1, SEPT2, DEC1 and OCT4 for dates, and writes them in the ways of the user's locale.
@@ -27,7 +28,8 @@ def with_labels(columns: Columns, reading: Reading, qualifier: str) -> Reading:
         ids, symbols = iter(own_ids + own_symbols), own_symbols
     else:
         symbols = [name.column for name in columns.having(("symbol",))]
-        ids = _id_candidates(columns, symbols)
+        symbols.sort(key=lambda column: columns.sample(column).str.strip().str.contains(" ").mean() > 0.5)  # titles
+        ids = _id_candidates(columns, symbols, qualifier)
     id_column = reading.id_column or next(ids, NO_COLUMN)
     symbol_column = next((column for column in symbols if column != id_column), NO_COLUMN)
     return replace(reading, id_column=id_column, symbol_column=reading.symbol_column or symbol_column)
@@ -44,15 +46,19 @@ def _qualified(columns: Columns, role: str, qualifier: str) -> list[str]:
     ]
 
 
-def _id_candidates(columns: Columns, symbols: list[str]) -> Iterator[str]:
+def _id_candidates(columns: Columns, symbols: list[str], qualifier: str) -> Iterator[str]:
     """Best first."""
-    named = columns.having(("id",))
+    # An id that most rows lack is an annotation.
+    named = [name for name in columns.having(("id",)) if blanks(columns.sample(name.column)).mean() <= 0.5]
     yield from (name.column for name in named if name.rank < 0)
     first = next(iter(columns.names))
     is_free = len(columns.names) > 1 and not columns.names[first].role
-    if is_free and columns.is_unnamed(first) and not columns.is_numeric(first):
-        yield first
+    # Each time that a table is read and saved again, its row names move one column to the right.
+    row_names = takewhile(columns.is_unnamed, columns.names) if is_free else ()
+    yield from (column for column in row_names if not columns.is_numeric(column))
     yield from (name.column for name in named)
+    own = (column for column in columns.names if qualifier and column.rpartition("_")[0] == qualifier)
+    yield from filter(columns.is_varied_text, own)  # however it is abbreviated, as in "KO_n"
     is_code = is_free and columns.is_serial(first)
     if (is_code and not columns.is_counter(first)) or (is_free and columns.is_varied_text(first)):
         yield first

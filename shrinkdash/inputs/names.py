@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 
 from shrinkdash.inputs.vocabulary import (
@@ -13,6 +13,7 @@ from shrinkdash.inputs.vocabulary import (
     LAYOUTS,
     NAMES,
     NEGATING,
+    SIDING,
     UNSIGNING,
     Layout,
 )
@@ -22,7 +23,7 @@ STATISTIC_ROLES = (*P_ROLES, "z", "t", "score")
 LABEL_ROLES = ("id", "symbol", "contrast", "group")
 _TERMS = {term: (role, rank) for role, terms in NAMES.items() for rank, term in enumerate(terms.split())}
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[^\W_A-Z]+")  # splits camelCase too
-_ADJUSTED = re.compile("adj|fdr|bonf|qval|^p?bh|^corrected")
+_ADJUSTED = re.compile("(?<!un)adj|fdr|bonf|qval|^p?bh|^corrected")
 _LOGS = {"log": "log2", "log2": "log2", "ln": "ln", "log10": "log10"}
 _IDLE = FILLERS | NEGATING | ADJUSTING | _LOGS.keys()
 _MOST_WORDS = 40
@@ -42,13 +43,14 @@ def key(text: str) -> str:
     return "".join(_WORD.findall(unicodedata.normalize("NFKC", text).lower()))
 
 
-def parse(column: str) -> Name:
-    """Find the run of words that is a known name, and hear what the other words add."""
+def parse(column: str, group_words: Set[str] = frozenset()) -> Name:
+    """Find the run of words that is a known name, and hear what the other words add, `group_words` aside."""
     text = unicodedata.normalize("NFKC", re.sub(r"(?i)^[CNTM]: ", "", column[:500]))  # Perseus prefixes a column's type
     spans = list(_WORD.finditer(text))[:_MOST_WORDS]
     words = [span.group().lower() for span in spans]
     # Beside "vs" stand the names of groups, whatever else those words may mean.
     groups = {at + step for at, word in enumerate(words) if word in ("vs", "versus") for step in (-1, 1)}
+    groups |= {at for at, word in enumerate(words) if word in group_words}
     runs = [
         (term, start, end)
         for start in range(len(words))
@@ -70,11 +72,11 @@ def parse(column: str) -> Name:
     return Name(column, role, term, rank, re.sub(r"[()]", "", qualifier))
 
 
-def _weight(term: str, *, whole: bool) -> tuple[bool, bool, int]:
+def _weight(term: str, *, whole: bool) -> tuple[bool, bool, int, bool]:
     """The whole name outranks a part, a p-value's name outranks others, and then the longest wins."""
     if term == "ttest":
-        return whole, False, 0
-    return whole, _TERMS[term][0] in (*P_ROLES, "adjusted") and len(term) > 2, len(term)
+        return whole, False, 0, False
+    return whole, _TERMS[term][0] in (*P_ROLES, "adjusted") and len(term) > 2, len(term), term == "p"
 
 
 def _modified(role: str, others: set[str]) -> str:
@@ -86,7 +88,8 @@ def _modified(role: str, others: set[str]) -> str:
         return "adjusted"
     if role == "adjusted" and others & NEGATING and not others & ADJUSTING:
         return "p"
-    if role == "p" and {"one", "1"} & others and {"sided", "tailed", "tail"} & others:
+    says_one_sided = {"one", "1"} & others and {"sided", "tailed", "tail"} & others
+    if role == "p" and (says_one_sided or (others and others <= SIDING)):
         return "one-sided"
     if role == "log10p" or (role == "p" and logs):
         if {"ln", "log2"} & others:
@@ -102,7 +105,11 @@ def _modified(role: str, others: set[str]) -> str:
 def recognise(columns: Sequence[str]) -> tuple[Layout, list[Name]]:
     """The tool whose layout this is, and each column's name as that tool means it."""
     names = [parse(column) for column in columns]
-    present = {key(column) for column in columns} | {name.term for name in names}
+    # Beside "logFC_het", "p_het" is that of heterozygotes and no test of heterogeneity.
+    qualifiers = " ".join(name.qualifier for name in names if name.role in EFFECT_ROLES)
+    if group_words := DIVERTING.intersection(_WORD.findall(qualifiers.lower())):
+        names = [parse(column, group_words) for column in columns]
+    present = {part for name in names for part in (key(name.column), name.term, _ending(name.column))}
     matching = (layout for layout in LAYOUTS if present.issuperset(layout.signature.split()))
     layout = max(matching, key=lambda layout: len(layout.signature.split()), default=Layout("", ""))
     return layout, [_as_meant(name, layout) for name in names]
@@ -111,7 +118,13 @@ def recognise(columns: Sequence[str]) -> tuple[Layout, list[Name]]:
 def _as_meant(name: Name, layout: Layout) -> Name:
     if (whole := key(name.column)) in layout.roles:
         return Name(name.column, layout.roles[whole], whole, -1)
+    if (ending := _ending(name.column)) in layout.roles:
+        return Name(name.column, layout.roles[ending], ending, -1, name.column[: -len(ending)])
     return replace(name, role=layout.roles[name.term]) if name.term in layout.roles else name
+
+
+def _ending(column: str) -> str:
+    return "".join(column.rpartition("_")[1:])
 
 
 def heads_results(cell: str) -> bool:

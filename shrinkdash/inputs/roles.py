@@ -8,7 +8,6 @@ from shrinkdash.arrays import Floats
 from shrinkdash.inputs.columns import Columns
 from shrinkdash.inputs.effects import centred
 from shrinkdash.inputs.names import P_ROLES, key
-from shrinkdash.inputs.numbers import numbers
 from shrinkdash.inputs.reading import EFFECT_SCALES, NO_COLUMN, STATISTICS, Reading, column_or_none
 from shrinkdash.inputs.vocabulary import EFFECT_ROLES
 
@@ -135,6 +134,6 @@ def _has_both_signs(values: Floats) -> bool:
 def _agrees(columns: Columns, statistic: str, effect: str, scale: str | None) -> bool:
     if columns.names[statistic].rank < 0:  # the layout vouches for it
         return True
-    first, second = (numbers(columns.sample(column), columns.table.decimal) for column in (statistic, effect))
+    first, second = columns.sample_numbers(statistic), columns.sample_numbers(effect)
     products = np.sign(first) * np.sign(centred(second, scale))
     return bool(np.count_nonzero(products < 0) <= np.count_nonzero(products > 0) / 2)

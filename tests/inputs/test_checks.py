@@ -6,6 +6,7 @@ import pytest
 
 from shrinkdash.inputs import guess
 from shrinkdash.inputs.checks import check_filter, is_cut
+from shrinkdash.refusal import Refusal
 from tests.inputs.made_up import csv, refusal_of, results, study_of, table_of
 
 WHOLE = results(3000)
@@ -58,6 +59,32 @@ def test_a_filtered_table_stays_refused(kept, cause, total):
     assert cause in refusal.cause
     assert "cannot mend" in refusal.cause
     assert "--total-tests" in str(refusal)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"names": "id", "scores": "z", "pvals": "p"},
+        {"id": "id", "neg|p-value": "less", "pos|p-value": "greater", "neg|lfc": "lfc"},
+    ],
+)
+def test_a_tool_s_signed_column_shows_a_filter_on_direction(columns):
+    # In a screen, the side of the test and the fold change disagree for some genes.
+    frame = WHOLE.assign(less=WHOLE.less.where(WHOLE.row % 9 > 0, 0.01))
+    assert "direction" in refusal_of(csv(frame[frame.lfc > 0], **columns)).cause
+
+
+def test_a_filter_is_found_though_no_effect_lies_right_at_its_edge():
+    effects = np.append(np.linspace(0.581, 0.5812, 10), np.linspace(0.59, 3, 990))
+    sizes = np.random.default_rng(0).permutation(np.linspace(3, 4, 1000))
+    with pytest.raises(Refusal, match="hole"):
+        check_filter(sizes, effects * np.resize([-1, 1], 1000), "logFC")
+
+
+def test_shrunk_effects_are_not_divided_by_their_errors():
+    columns = {"gene": "id", "log2FoldChange": "lfc", "lfcSE": "se", "padj": "q"}
+    np.testing.assert_allclose(study_of(csv(WHOLE, **columns)).z, WHOLE.z)
+    assert "shrunk" in refusal_of(csv(WHOLE.assign(lfc=WHOLE.lfc * 0.6), **columns)).cause
 
 
 @pytest.mark.parametrize("n", [1, 5, 20, 72, 1000])

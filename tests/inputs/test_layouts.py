@@ -49,6 +49,15 @@ SIGNED = {
     ":log in brackets": "Metabolite=id; Fold-Change(log2)=lfc; p (BH)=q; p (unadjusted)=p",
     ":MetaboAnalyst": "=id; FC=ratio; log2(FC)=lfc; raw.pval=p; -log10(p)=logp",
     ":camel case": "geneName=id; adjustedPValue=q; rawPValue=p; logFoldChange=lfc",
+    "limma's write.fit": "A=mean; Coef=lfc; t=t; p.value=p; F=chi2; F.p.value=unit; Genes.ID=id; Genes.Symbol=symbol",
+    "DEqMS": "logFC=lfc; t=noise; P.Value=unit; gene=id; sca.t=t; sca.P.Value=p; sca.adj.pval=q",
+    "Seurat:1": "=id; p_val=p; avg_diff=lfc; pct.1=unit; pct.2=unit",
+    "Seurat's conserved markers": "=id; A_p_val=p; A_avg_logFC=lfc; max_pval=unit; minimump_p_val=unit",
+    "DEP:diff": "name=symbol; ID=id; A_vs_B_diff=lfc; A_vs_B_p.adj=q; A_vs_B_p.val=p; significant=word",
+    "Perseus:MaxQuant": "-Log t-test p value=logp; t-test Difference=lfc; Protein IDs=id; id=row",
+    "rMATS": "ID=row; GeneID=id; PValue=p; FDR=q; IncLevelDifference=lfc",
+    ":SNPTEST": "rsid=id; frequentist_add_pvalue=p; frequentist_add_beta_1=lfc; frequentist_add_se_1=se",
+    ":DIA-NN": "Protein.Group=id; Genes=symbol; logFC=lfc; unadjp=p; adjp=q",
     ":no p": "Locus=id; Estimate=lfc; Std. Error=se",
 }
 
@@ -75,7 +84,17 @@ def test_the_tool_is_named(layout):
 
 
 @pytest.mark.parametrize(
-    ("layout", "log_base"), [("limma", 2), ("sleuth", np.e), ("PLINK", np.e), ("Perseus", 2), ("REGENIE", None)]
+    ("layout", "log_base"),
+    [
+        ("limma", 2),
+        ("limma's write.fit", 2),
+        ("Seurat:1", np.e),
+        ("Seurat's conserved markers", np.e),
+        ("sleuth", np.e),
+        ("PLINK", np.e),
+        ("Perseus", 2),
+        ("REGENIE", None),
+    ],
 )
 def test_the_effect_s_scale_is_known(layout, log_base):
     assert study_of(written(SIGNED[layout])).effect.log_base == log_base
@@ -87,6 +106,9 @@ def test_the_effect_s_scale_is_known(layout, log_base):
         "ID=id; adj.P.Val=q; P.Value=p; F=chi2; Gene.symbol=symbol",
         "=id; logFC.b=lfc; logFC.c=noise; logCPM=mean; LR=chi2; PValue=p; FDR=q",
         "target_id=id; pval=p; qval=q; test_stat=chi2; rss=mean",
+        "CHR=count; SNP=id; UNADJ=p; GC=unit; BONF=q; FDR_BH=q",
+        "CHR=count; SNP=id; EMP1=p; EMP2=q",
+        "GENE=id; NSNPS=count; ZSTAT=noise; P=p",
         "Accession=id; Anova (p)=p; q Value=q; Max fold change=mean",
     ],
 )
@@ -94,6 +116,43 @@ def test_an_f_or_chi_square_gives_no_direction(header):
     study = study_of(written(header))
     assert not study.signed
     np.testing.assert_allclose(study.z, DATA.z.abs())
+
+
+@pytest.mark.parametrize(
+    "header", ["id=id; p.neg=less; fdr.neg=q; p.pos=greater", "GENE=id; normZ=z; pval_synth=less; pval_supp=greater"]
+)
+def test_a_screen_s_two_one_sided_tests_are_paired(header):
+    np.testing.assert_allclose(study_of(written(header)).z, DATA.z)
+
+
+@pytest.mark.parametrize("name", ["neg|p-value", "pos|p-value", "p_greater"])
+def test_one_side_alone_is_not_read_as_two_sided(name):
+    content = written(f"id=id; {name}=greater")
+    assert refusal_of(content).setting == "statistic"
+    np.testing.assert_allclose(study_of(content, statistic="p-greater").z, DATA.z)
+
+
+@pytest.mark.parametrize("annotated", [False, True])
+def test_galaxy_s_deseq2_table_needs_no_header(annotated):
+    extra = ["count", "row", "row", "way", "word", "symbol"] * annotated
+    study = study_of(DATA[["id", "mean", "lfc", "se", "z", "p", "q", *extra]].to_csv(header=False, index=False))
+    np.testing.assert_allclose(study.z, DATA.z)
+    np.testing.assert_allclose(study.effect.se, DATA.se)
+    assert (list(study.ids), study.symbols is not None) == (list(DATA.id), annotated)
+
+
+def test_other_columns_without_a_header_are_not_taken_for_galaxy_s():
+    content = DATA[["id", "mean", "lfc", "se", "noise", "p", "q"]].to_csv(header=False, index=False)
+    assert guess(table_of(content)).reading.statistic_column is None
+
+
+@pytest.mark.parametrize(
+    "header", ["=row; Unnamed: 0=id; Symbol=symbol", "Gene name=title; Gene=id", "Locus=id; Accession=rare"]
+)
+def test_the_id_is_no_row_number_title_or_sparse_annotation(header):
+    frame = DATA.assign(title="kinase " + DATA.symbol, rare=DATA.symbol.where(DATA.row < 9))
+    columns = dict(column.rsplit("=", 1) for column in header.split("; "))
+    assert list(study_of(csv(frame, **columns, p="p")).ids) == list(DATA.id)
 
 
 def test_words_give_the_direction_of_unsigned_effects():
@@ -180,6 +239,24 @@ def test_side_by_side_contrasts_keep_their_own_columns(pattern):
             frame[pattern.format(role=role, name=name)] = part[source]
     assert guess(table_of(csv(frame))).contrasts == refusal_of(csv(frame)).choices == ("Test_vs_No", "Diff_vs_T")
     np.testing.assert_allclose(study_of(csv(frame), contrast="Diff_vs_T").z, OTHER.z)
+
+
+def test_heterozygotes_are_a_comparison_and_no_test_of_heterogeneity():
+    content = csv(DATA, gene="id", logFC_het="lfc", pval_het="p", logFC_hom="noise", pval_hom="unit")
+    assert refusal_of(content).choices == ("het", "hom")
+    np.testing.assert_allclose(study_of(content, contrast="het").z, DATA.z)
+
+
+@pytest.mark.parametrize("letters", ["np", "nsp", "nlp", "nslp"])
+@pytest.mark.parametrize("group", ["1", "T cell"])
+@pytest.mark.parametrize("index", [False, True])
+def test_scanpy_s_one_letter_columns_keep_their_own_ids(letters, group, index):
+    sources = {"n": "id", "s": "z", "l": "lfc", "p": "p"}
+    parts = {"10": DATA, group: OTHER}
+    frame = pd.DataFrame({f"{name}_{letter}": parts[name][sources[letter]] for name in parts for letter in letters})
+    study = study_of(frame.to_csv(index=index), contrast=group)
+    np.testing.assert_allclose(study.z, OTHER.z.abs() if letters == "np" else OTHER.z)
+    assert (list(study.ids), study.effect is not None) == (list(OTHER.id), "l" in letters)
 
 
 def test_blocks_under_titles_keep_their_own_ids():

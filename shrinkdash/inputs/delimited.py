@@ -1,6 +1,5 @@
 """Delimited text to columns."""
 
-import codecs
 import csv
 import io
 import re
@@ -23,7 +22,9 @@ from shrinkdash.refusal import Refusal
 
 Opener = Callable[[], pa.NativeFile]
 NOT_A_TABLE = "This is a binary file, not a table. Save the results as CSV, TSV, Excel or Parquet."
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _SEPARATORS = "\t;,| "
+_UNUSED_SEPARATOR = "\x1f"
 _BLOCK = 1 << 20
 _LONGEST_LINE = 1 << 22
 _LONGEST_PREAMBLE = 1 << 26
@@ -40,7 +41,7 @@ class _Text:
     has_quotes: bool
 
     def decoded(self) -> io.TextIOWrapper:
-        return io.TextIOWrapper(self.open(), self.encoding.replace("utf_8", "utf_8_sig"), errors="replace")
+        return io.TextIOWrapper(self.open(), self.encoding, errors="replace")
 
 
 def read_delimited(opener: Opener) -> Grid:
@@ -64,7 +65,10 @@ def read_delimited(opener: Opener) -> Grid:
         re.search(f"(^|{re.escape(separator)}) ", line) for line in lines[skip : skip + 3]
     )
     columns = None if padded else _read_even_rows(text, separator, skip, width)
-    columns = columns or _read_uneven_rows(text, separator, skip, width)
+    if columns is None:
+        columns = _split_lines(text, separator, skip, width) or _read_uneven_rows(text, separator, skip, width)
+        if separator == " ":
+            _check_gaps(columns[:width])
     if text.has_quotes and len(columns[0]) + skip < text.lines:
         _check_quotes(columns, separator, width)
     if header:
@@ -75,11 +79,13 @@ def read_delimited(opener: Opener) -> Grid:
 def _survey(opener: Opener) -> _Text:
     """One pass that holds nothing: it applies the limits, and finds a part of the file that shows its encoding."""
     size = feeds = returns = 0
-    telling, has_quotes = b"", False
+    telling: list[bytes] = []
+    has_quotes = False
     with opener() as stream:
         while block := stream.read(_BLOCK):
-            if not telling and (not block.isascii() or (size == 0 and b"\0" in block[:2])):
-                telling = block
+            # The first block that is not plain ASCII, and the next, in case a character lies across the two.
+            if len(telling) < 2 and (telling or not block.isascii() or b"\0" in block[:2]):
+                telling.append(block)
             size += len(block)
             has_quotes = has_quotes or b'"' in block
             codes = np.frombuffer(block, np.uint8)
@@ -89,20 +95,17 @@ def _survey(opener: Opener) -> _Text:
             open_ended = not block.endswith((b"\n", b"\r"))
     if not size:
         raise Refusal(EMPTY)
-    encoding = _encoding(telling) if telling else "utf_8"
+    encoding = _encoding(b"".join(telling)) if telling else "utf-8"
     return _Text(opener, encoding, max(feeds, returns) + open_ended, not telling, has_quotes)
 
 
-def _encoding(block: bytes) -> str:
-    from charset_normalizer import from_bytes
+def _encoding(sample: bytes) -> str:
+    import chardet
 
-    wide = block[:64].count(0) > len(block[:64]) / 4 or block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    if not wide and len(block) == _BLOCK:
-        block = block[block.find(b"\n") + 1 : block.rfind(b"\n")] or block  # a block may split a character
-    # Ids and numbers look like noise to the detector, so noise rules nothing out, and what is valid UTF-8 is UTF-8.
-    allowed = ["utf_16", "utf_16_le", "utf_16_be"] if wide else ["utf_8"]
-    match = from_bytes(block, cp_isolation=allowed, threshold=100, preemptive_behaviour=False).best()
-    return match.encoding if match else "cp1252"
+    encoding = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(sample))["encoding"]
+    if encoding is None:
+        raise Refusal(NOT_A_TABLE)
+    return encoding
 
 
 def _first_lines(text: _Text) -> list[str]:
@@ -142,7 +145,7 @@ def _split(lines: list[str], separator: str) -> tuple[list[Row], list[int]]:
 
 
 def _separator(lines: list[str]) -> str:
-    """The one that lays bare the most numbers. csv.Sniffer takes decimal commas and titles for structure."""
+    """The one that lays bare the most numbers. csv.Sniffer finds none where spaces align the columns."""
     sample = [line for line in lines if line.strip() and not is_comment(line)][-30:] or lines
 
     def merit(separator: str) -> tuple[int, int]:
@@ -180,8 +183,29 @@ def _on_uneven_row(row: pyarrow.csv.InvalidRow) -> str:
     return "skip" if re.match(ANNOTATION, row.text) or not row.text.strip() else "error"
 
 
+def _split_lines(text: _Text, separator: str, skip: int, width: int) -> list[pa.ChunkedArray] | None:
+    """Uneven rows without quotes, fast. Gives up (None) on a row that is too long."""
+    lines = None if text.has_quotes else _read_even_rows(text, _UNUSED_SEPARATOR, skip, 1)
+    if lines is None:
+        return None
+    columns: list[list[pa.Array]] = [[] for _ in range(width + 1)]
+    for chunk in lines[0].chunks:
+        if separator == " ":
+            rows = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(chunk))
+        else:
+            rows = pc.split_pattern(chunk, separator)
+        offsets = rows.offsets.to_numpy()
+        if np.any(np.diff(offsets) > len(columns)):
+            return None
+        for position, column in enumerate(columns):
+            at = offsets[:-1] + position
+            cells = rows.values.take(pa.array(at, mask=at >= offsets[1:])).fill_null("")
+            column.append(cells if separator == " " else pc.ascii_ltrim(cells, " "))
+    return [pa.chunked_array(column, pa.large_string()) for column in columns]
+
+
 def _read_uneven_rows(text: _Text, separator: str, skip: int, width: int) -> list[pa.ChunkedArray]:
-    """Pads short rows and skips the spaces that align columns."""
+    """The slow reader, which also pads short rows and skips the spaces that align columns, but heeds quotes."""
     with text.decoded() as stream:
         for _ in range(skip):
             stream.readline()
@@ -199,10 +223,7 @@ def _read_uneven_rows(text: _Text, separator: str, skip: int, width: int) -> lis
             if not line:
                 raise Refusal('A quotation mark (") in the file is never closed. Remove it.') from error
             raise _too_many_cells(f"Line {int(line[1]) + skip:,}") from error
-    columns = [arrow(column.fillna("")) for _, column in frame.items()]
-    if separator == " ":
-        _check_gaps(columns[:width])
-    return columns
+    return [arrow(column.fillna("")) for _, column in frame.items()]
 
 
 def _too_many_cells(where: str) -> Refusal:

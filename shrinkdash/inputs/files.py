@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -9,10 +10,12 @@ from pathlib import Path
 import pyarrow as pa
 
 from shrinkdash.inputs.choices import choose
+from shrinkdash.inputs.columns import Columns
 from shrinkdash.inputs.delimited import NOT_A_TABLE, read_delimited
 from shrinkdash.inputs.grid import to_table
 from shrinkdash.inputs.guessing import promise
 from shrinkdash.inputs.limits import check_size
+from shrinkdash.inputs.names import heads_results
 from shrinkdash.inputs.table import Table
 from shrinkdash.refusal import Refusal
 
@@ -58,7 +61,19 @@ def _read(source: bytes | Path, name: str, sheet: str | None) -> Table:
     with stream(compression) as unpacked:
         if unpacked.read(8).startswith(_OTHER_BINARIES + _WORKBOOKS):
             raise Refusal(NOT_A_TABLE)
-    return to_table(read_delimited(lambda: stream(compression)), name)
+    return _split_again(to_table(read_delimited(lambda: stream(compression)), name))
+
+
+def _split_again(table: Table) -> Table:
+    """A spreadsheet that expects another separator puts each whole line in one cell, and saves it so."""
+    header = table.cells.columns[0]
+    names = re.split("[,;]", header)
+    if table.cells.shape[1] > 1 or len(names) < 2 or not any(map(heads_results, names)):
+        return table
+    if Columns(table).is_numeric(header):  # a column such as "p-value, raw"
+        return table
+    lines = pa.py_buffer("\n".join([header, *table.cells[header]]).encode())
+    return to_table(read_delimited(lambda: pa.BufferReader(lines)), table.name)
 
 
 def _read_sheet(content: bytes, name: str, sheet: str | None) -> Table:
@@ -67,7 +82,7 @@ def _read_sheet(content: bytes, name: str, sheet: str | None) -> Table:
     book = Workbook(content)
 
     def table(sheet: str) -> Table:
-        return replace(to_table(book.grid(sheet), name), sheets=book.sheets, sheet=sheet)
+        return replace(_split_again(to_table(book.grid(sheet), name)), sheets=book.sheets, sheet=sheet)
 
     if sheet is not None or len(book.sheets) == 1:
         return table(choose(sheet, book.sheets, "sheet", "The workbook has several sheets."))

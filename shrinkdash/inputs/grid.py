@@ -17,6 +17,7 @@ from shrinkdash.refusal import Refusal
 
 EMPTY = "The file is empty. Export the table again."
 ANNOTATION = r"^(#!\{|##|# |!\w+_table_end|```)"  # Perseus's rows, comments, GEO's last line, a code fence
+_GEO_WITHOUT_VALUES = "GEO leaves the values out for sequencing studies. Bring the full table of results from GEO2R."
 _SAMPLE_CELLS = 2000
 
 
@@ -33,7 +34,9 @@ def to_table(grid: Grid, name: str) -> Table:
     keep = ~_no_data(grid)
     check_size(rows=int(np.count_nonzero(keep)))
     if not keep.any():
-        raise Refusal("The file has a header but no rows of data. Export the table again.")
+        is_geo = any(row[0].startswith("!Sample_") for row in grid.preamble if row)
+        advice = _GEO_WITHOUT_VALUES if is_geo else "Export the table again."
+        raise Refusal(f"The file has a header but no rows of data. {advice}")
     cells = {}
     for position, column_name in enumerate(names, 1):
         column = grid.columns.pop(0)

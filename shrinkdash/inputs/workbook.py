@@ -8,15 +8,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 
+import numpy as np
 import pyarrow as pa
 from python_calamine import CalamineWorkbook, SheetTypeEnum
 
+from shrinkdash.arrays import Ints
 from shrinkdash.inputs.grid import Grid
 from shrinkdash.inputs.header import SAMPLE_ROWS, aligned, extent, locate_header
 from shrinkdash.inputs.limits import MAX_SHEET_CELLS, check_size
 from shrinkdash.refusal import Refusal
 
 _CELL_ADDRESS = re.compile(rb"""<(?:\w+:)?c r=["']([A-Z]+)(\d+)""")
+_SHARED_STRING = re.compile(rb"<(?:\w+:)?si\b")
+_STRING_NUMBER = re.compile(rb"""t=["']s["'][^<>]*>\s*<(?:\w+:)?v>\s*(\d+)""")
 
 
 class Workbook:
@@ -60,17 +64,34 @@ def _damage_refused() -> Iterator[None]:
 
 
 def _check_unpacked_size(content: bytes) -> None:
-    """The reader allots the whole rectangle up to a sheet's farthest cell, so that is measured first."""
+    """The reader allots the rectangle up to a sheet's farthest cell, and copies a shared string into each cell."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        check_size(size=sum(member.file_size for member in archive.infolist()))
+        size = sum(member.file_size for member in archive.infolist())
+        check_size(size=size)
+        lengths = _shared_lengths(archive)
         for member in archive.infolist():
             rows = columns = 0
-            with archive.open(member) as stream:
-                while block := stream.read(1 << 22):
-                    if addresses := _CELL_ADDRESS.findall(block):
-                        letters, digits = map(set, zip(*addresses, strict=True))
-                        rows, columns = max(rows, *map(int, digits)), max(columns, *map(_column_number, letters))
-                        check_size(rows=rows, columns=columns, most_cells=MAX_SHEET_CELLS)
+            for block in _blocks(archive, member):
+                if addresses := _CELL_ADDRESS.findall(block):
+                    letters, digits = map(set, zip(*addresses, strict=True))
+                    rows, columns = max(rows, *map(int, digits)), max(columns, *map(_column_number, letters))
+                size += int(lengths.take(list(map(int, _STRING_NUMBER.findall(block))), mode="clip").sum())
+                check_size(size=size, rows=rows, columns=columns, most_cells=MAX_SHEET_CELLS)
+
+
+def _shared_lengths(archive: zipfile.ZipFile) -> Ints:
+    """The bytes of each shared string with its tags, and a last 0 for a number that names none."""
+    xml = b"".join(archive.read(name) for name in archive.namelist() if name.lower().endswith("sharedstrings.xml"))
+    starts = np.fromiter((match.start() for match in _SHARED_STRING.finditer(xml)), np.int64)
+    return np.diff(starts, append=[len(xml)] * 2)
+
+
+def _blocks(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
+    """Each repeats the end of the one before, so that no cell is lost between two."""
+    block = b""
+    with archive.open(member) as stream:
+        while more := stream.read(1 << 22):
+            yield (block := block[-100:] + more)
 
 
 def _column_number(letters: bytes) -> int:

@@ -8,6 +8,8 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.parquet
 import pytest
 import xlsxwriter
 
@@ -43,6 +45,9 @@ SAVED = {
     "space after commas": FRAME.to_csv(index=False, quoting=1).replace(",", ", "),
     "R's short header": R_TABLE,
     "R's short header, back from Excel": R_TABLE.replace(" ", ",").replace("\n", ",\n", 1),
+    "each line in one quoted cell": "".join(f'"{line}"\n' for line in CSV.splitlines()),
+    "each line in one cell of a workbook": workbook(S=[[line] for line in CSV.replace(",", ";").splitlines()]),
+    "space after commas, no quotes": CSV.replace(",", ", "),
     "CR": CSV.replace("\n", "\r"),
     "CRLF with a title": f"My results; final, v2\n\n{CSV}".replace("\n", "\r\n"),
     "export details": f"Made,2024\nSamples,12\nAlpha,0.05\nMethod,t-test\n,,\n{CSV}",
@@ -89,6 +94,22 @@ def test_a_path_reads_like_its_bytes(tmp_path):
 def test_one_accent_far_down_the_file_survives(encoding):
     content = "gene,p\n" + "plain,0.5\n" * 500_000 + "Müller’s µ,0.1\n"
     assert table_of(content.encode(encoding)).cells.gene.iloc[-1] == "Müller’s µ"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("accented", [0, 1, 30])
+def test_ids_survive_every_encoding(encoding, accented):
+    rng = np.random.default_rng(accented)
+    for _ in range(10):
+        ids = [f"G{row}" + (rng.choice(list("üµé±½ß×–’€")) if row < accented else "") for row in range(30)]
+        content = "gene,p\n" + "".join(f"{each},0.5\n" for each in ids)
+        assert list(table_of(content.encode(encoding)).cells.gene) == ids
+
+
+def test_a_character_may_lie_across_two_blocks():
+    start = "gene,p\n" + "plain,0.5\n" * 100_000
+    last = "x" * (2**20 - 1 - len(start)) + "é"
+    assert table_of(f"{start}{last},0.1\n").cells.gene.iloc[-1] == last
 
 
 @pytest.mark.parametrize(
@@ -161,6 +182,7 @@ def test_sheets_of_results_are_offered():
         (b"", "empty"),
         (" \n\n", "empty"),
         ("gene,p\n", "no rows"),
+        ('!Sample_title\t"KO"\n!series_matrix_table_begin\n"ID_REF"\t"GSM1"\n!series_matrix_table_end\n', "GEO2R"),
         (b"\x89PNG\r\n\x1a\n", "binary"),
         (np.random.default_rng(0).bytes(5000), "binary"),
         (SAVED["gzip"][:-200], "cut short"),
@@ -188,6 +210,35 @@ def test_the_limits_hold_in_every_format(monkeypatch, form, limit, most):
 
 def test_a_small_gzip_of_too_many_rows_is_refused():
     assert "20,000,000 rows" in refusal_of(gzip.compress(b"0.5\n" * 1_000_000) * 5000).cause
+
+
+LONG = "x" * 30_000
+
+
+def parquet(values, **options):
+    content = io.BytesIO()
+    pyarrow.parquet.write_table(pa.table({"gene": values}), content, **options)
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda n: workbook(S=[["gene", "p"], *[[LONG, 0.5]] * n]),
+        lambda n: parquet([LONG] * n),
+        lambda n: parquet(pa.array([LONG] * n).dictionary_encode()),
+        lambda n: parquet([[{"name": LONG, "rank": 1}]] * n),
+        lambda n: parquet(pa.array([LONG.encode()] * n, pa.binary(len(LONG)))),
+        lambda n: parquet([LONG] * n, use_dictionary=False, column_encoding="DELTA_BYTE_ARRAY"),
+    ],
+    ids=["workbook", "Parquet", "categories", "nested", "fixed width", "delta"],
+)
+def test_one_long_string_repeated_is_refused_before_it_is_unpacked(monkeypatch, write):
+    monkeypatch.setattr(limits, "MAX_BYTES", 100 * len(LONG))
+    assert len(table_of(write(80)).cells) == 80
+    monkeypatch.setattr("shrinkdash.inputs.parquet._text", pytest.fail)
+    monkeypatch.setattr("shrinkdash.inputs.workbook.CalamineWorkbook", None)
+    assert "past the limit" in refusal_of(write(120)).cause
 
 
 def test_a_workbook_with_one_far_cell_is_refused_before_it_is_unpacked():

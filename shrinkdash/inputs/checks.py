@@ -30,7 +30,8 @@ def refuse_counts(values: Floats) -> None:
 
 
 def _smallest(sizes: Floats, number: int) -> Floats:
-    return np.sort(np.partition(sizes, number - 1)[:number] if len(sizes) > number else sizes)
+    sample = np.sort(sizes[:: len(sizes) // 10_000 + 1])[:number]  # its last bounds those that are sought
+    return np.sort(sizes[sizes <= sample[-1]])[:number]
 
 
 def _chance_of_gap(sizes: Floats) -> float:

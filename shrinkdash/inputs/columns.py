@@ -143,7 +143,8 @@ def repeated_values(cells: pd.Series) -> pa.Array:
     """The values that occur more than once, blanks aside, as a struct of `values` and `counts`."""
     text = arrow(cells)
     # Ids mostly differ in their last 8 bytes, and sorting those as integers is many times faster than hashing text.
-    endings = pc.binary_slice(pc.ascii_lpad(text, 8).cast(pa.large_binary()), -8).cast(pa.binary(8)).combine_chunks()
+    padded = pc.ascii_lpad(text, 8) if pc.any(pc.less(pc.binary_length(text), 8)).as_py() else text
+    endings = pc.binary_slice(padded.cast(pa.large_binary()), -8).cast(pa.binary(8)).combine_chunks()
     codes = endings.view(pa.uint64()).to_numpy()
     ordered = np.sort(codes)
     shared = ordered[1:][ordered[1:] == ordered[:-1]]

@@ -59,7 +59,8 @@ def spread(column: pd.Series, number: int) -> pa.ChunkedArray:
 def matches(text: pa.ChunkedArray, pattern: str, suspects: pa.ChunkedArray) -> Mask:
     """Where the pattern is found. It is tried only on the `suspects`, which a cheaper test has picked."""
     found = as_mask(suspects).copy()
-    found[found] = as_mask(pc.match_substring_regex(text.filter(suspects), pattern))
+    if found.any():
+        found[found] = as_mask(pc.match_substring_regex(text.filter(suspects), pattern))
     return found
 
 

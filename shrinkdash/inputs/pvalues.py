@@ -34,16 +34,17 @@ def read_p(ledger: Ledger, column: str) -> LogP:
     cells, p = ledger.rows[column], ledger.numbers(column).copy()
     bounded = np.zeros(len(p), bool)
     if (odd := np.isnan(p)).any():
-        bounded[odd] = cells[odd].str.contains(_BELOW).to_numpy()
-        p[bounded] = numbers(cells[bounded].str.replace(_BELOW, "", regex=True), ledger.decimal)
-        odd[odd] = cells[odd].str.fullmatch(_NOT_SIGNIFICANT).to_numpy()
+        texts = cells[odd]
+        bounded[odd] = below = texts.str.contains(_BELOW).to_numpy()
+        p[bounded] = numbers(texts[below].str.replace(_BELOW, "", regex=True), ledger.decimal)
+        odd[odd] = texts.str.fullmatch(_NOT_SIGNIFICANT).to_numpy()
         ledger.withheld = int(np.count_nonzero(odd & ~ledger.unused))
         ledger.leave_out(odd, "the p-value is given only as not significant")
         ledger.leave_out_missing(np.isnan(p), column, "p-value")
     p[ledger.unused] = np.nan
     _check_range(cells, p)
     with np.errstate(divide="ignore"):
-        log_p = np.log(np.minimum(p, 1))
+        log_p = np.log(np.minimum(p, 1, out=p))
     if (tiny := p < SMALLEST_PLAIN_P).any():
         log_p[tiny] = _log_from_digits(cells[tiny].str.replace(_BELOW, "", regex=True), ledger.decimal)
     rounding = _rounding(p[(p > 0) & ~bounded]) if bounded.any() or tiny.any() else 0.0
@@ -79,7 +80,7 @@ def _rounding(p: Floats) -> float:
 
 def bound_zeros(log_p: LogP, column: str) -> LogP:
     """A p of 0 lies below half the last decimal place of a rounded column, or else below the smallest other p."""
-    zeros = np.isneginf(log_p.values)
+    zeros = log_p.values == -np.inf
     if not zeros.any():
         return log_p
     others = log_p.values[np.isfinite(log_p.values)]

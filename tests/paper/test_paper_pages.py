@@ -75,6 +75,9 @@ def test_own_settings_run_on_request(app):
     assert list(table["prior"]) == ["student_t", "horseshoe", "adaptive_mixture"] * 2
     assert "--n 40 80 --size 6.0 --replications 3" in app.code[0].value
 
+    app.number_input(key="plan_adaptive_draws").set_value(0).run().button(key="run").click().run()
+    assert finish(app, "simulation").selectbox(key="score").value == "l2_over_minimax"
+
     for text, cause in (("many", "whole numbers"), ("2000000", "1,000,000")):
         assert cause in app.text_input(key="plan_adaptive_n").set_value(text).run().error[0].value
 

@@ -1,4 +1,4 @@
-"""The paper's whole grid of simulations, with no threads of our own, beside numpy generating as many normal variates."""
+"""The paper's whole grid, with no threads of our own, beside numpy generating as many normal variates."""
 
 import timeit
 

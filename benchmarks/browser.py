@@ -17,7 +17,7 @@ CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", 
 LAPTOP = {"width": 1366, "height": 900}
 
 # Finished, with nothing stale, no placeholder left, and every chart drawn.
-_SETTLED = """() => document.querySelector('[data-test-script-state="notRunning"]')
+SETTLED = """() => document.querySelector('[data-test-script-state="notRunning"]')
     && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')
     && [...document.querySelectorAll('[data-testid="stPlotlyChart"]')].every(chart => chart.querySelector('.trace'))"""
 
@@ -61,7 +61,7 @@ def new_page(browser: Browser) -> Page:
 def settle(page: Page, text: str) -> None:
     """Wait until the page shows this text and has finished drawing."""
     page.wait_for_function("text => document.body.textContent.includes(text)", arg=text)
-    page.wait_for_function(_SETTLED)
+    page.wait_for_function(SETTLED)
 
 
 def upload(page: Page, path: Path) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from shrinkdash.paper.plan import Plan
 from shrinkdash.paper.simulation import simulate
+from shrinkdash.threads import use_one_blas_thread
 
 _BUFFER = 1 << 16  # it stays in the processor's cache, which is numpy's best case
 
@@ -18,6 +19,7 @@ def _generate_normals(count: int) -> None:
 
 def measure() -> list[tuple[str, float, float]]:
     """(label, our seconds, numpy's seconds)."""
+    use_one_blas_thread()  # as the command and the dashboard do
     plan = Plan()
     values = sum(cell.n for cell in plan.cells) * len(plan.priors) * plan.replications * plan.draws
     ours = timeit.timeit(lambda: simulate(plan), number=1)

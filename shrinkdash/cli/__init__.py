@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from shrinkdash import __version__
 from shrinkdash.refusal import Refusal
 from shrinkdash.text import printable
+from shrinkdash.threads import use_one_blas_thread
 
 _SUBCOMMANDS = ("fit", "simulate")
 _USAGE = """\
@@ -30,6 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"shrinkdash has no command {printable(first)!r}.\n{_USAGE}", file=sys.stderr)
         return 2
 
+    use_one_blas_thread()
     # As an exception, a request to stop lets unfinished files be removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

@@ -8,6 +8,7 @@ from typing import Any
 
 import matplotlib as mpl
 import numpy as np
+from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -19,9 +20,11 @@ PNG_DPI = 600
 _WIDTH_INCHES = 6.7  # 170 mm, a journal's full width
 _POINTS_PER_PIXEL = 0.7
 _DASHES = {"solid": "-", "dash": "--", "dot": ":", "dashdot": "-."}
+_INSTALLED = set(font_manager.get_font_names())
+_JOURNAL_FONTS = [name for name in ("Arial", "Helvetica", "Liberation Sans") if name in _INSTALLED]
 _STYLE: Any = {
     "font.size": 9,
-    "font.sans-serif": ["Arial", "Helvetica", "Liberation Sans", "DejaVu Sans"],
+    "font.family": [*_JOURNAL_FONTS[:1], "DejaVu Sans", "sans-serif"],  # matplotlib's own font has any missing signs
     "axes.spines.top": False,
     "axes.spines.right": False,
     "svg.fonttype": "none",  # text stays editable

@@ -1,11 +1,12 @@
 """Taking in a file, pasted text or a sample. It is a candidate until it gives tests that can be fitted."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime import Runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from shrinkdash.analysis import Source
 from shrinkdash.inputs import Design, Reading, Table, read_table
@@ -49,29 +50,30 @@ def revise(**changes: Any) -> None:
     _consider(replace(st.session_state["candidate"], **changes))
 
 
-def _uploaded(key: str) -> tuple[str, bytes] | None:
-    """The file in an uploader, which is then emptied, so that the same file can be given again."""
-    if (file := st.session_state.get(key)) is None:
-        return None
-    st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
-    # Streamlit would otherwise keep every upload until the visitor leaves.
-    if Runtime.exists() and (context := get_script_run_ctx()):
-        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
-    return file.name, file.getvalue()
+def _uploader(label: str, take: Callable[[str, bytes], None], about: str | None = None) -> None:
+    """An uploader that hands its file over and is then empty, so that the same file can be given again."""
+    taken = st.session_state.get("uploads", 0)
+    # This is no callback, because a run that is interrupted while it reads must find the file still there.
+    if isinstance(file := st.session_state.get(f"{label} {taken}"), UploadedFile):
+        with st.spinner("Reading the file"):
+            take(file.name, file.getvalue())
+        st.session_state["uploads"] = taken = taken + 1
+        # Streamlit would otherwise keep every upload until the visitor leaves.
+        if context := get_script_run_ctx():
+            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+    st.file_uploader(label, key=f"{label} {taken}", help=about)
 
 
-def _take_table(key: str) -> None:
-    if file := _uploaded(key):
-        _consider(Candidate(*file, is_upload=True))
+def _take_table(name: str, content: bytes) -> None:
+    _consider(Candidate(name, content, is_upload=True))
 
 
-def _take_sample_sheet(key: str) -> None:
-    if file := _uploaded(key):
-        try:
-            revise(sample_sheet=read_table(file[1], file[0]), design=Design())
-        except Refusal as error:
-            refusal = Refusal(f"The sample sheet could not be read. {error.cause}")
-            st.session_state["candidate"] = replace(st.session_state["candidate"], refusal=refusal)
+def _take_sample_sheet(name: str, content: bytes) -> None:
+    try:
+        revise(sample_sheet=read_table(content, name), design=Design())
+    except Refusal as error:
+        refusal = Refusal(f"The sample sheet could not be read. {error.cause}")
+        st.session_state["candidate"] = replace(st.session_state["candidate"], refusal=refusal)
 
 
 def _take_sample(sample: Sample) -> None:
@@ -83,23 +85,20 @@ def _take_pasted() -> None:
 
 
 def sample_sheet_uploader() -> None:
-    key = f"sheet_upload_{st.session_state.get('uploads', 0)}"
-    st.file_uploader(
-        "Sample sheet: a row for each sample, with its group", key=key, on_change=_take_sample_sheet, args=(key,)
-    )
+    before = candidate()
+    _uploader("Sample sheet: a row for each sample, with its group", _take_sample_sheet)
+    if candidate() is not before:
+        st.rerun()  # what stands above it has changed
 
 
 def offer_inputs() -> None:
     with st.grid(columns=2, min_column_width=340, gap="medium"):
         with st.container():
-            key = f"upload_{st.session_state.get('uploads', 0)}"
             about = (
                 "Results from limma, GEO2R, DESeq2, edgeR and similar tools, any table of p-values or z-scores, or an "
                 "expression matrix. As text, gzip, Excel or Parquet."
             )
-            st.file_uploader(
-                "Your table, as it came from your tool", key=key, help=about, on_change=_take_table, args=(key,)
-            )
+            _uploader("Your table, as it came from your tool", _take_table, about)
         with st.container(gap="xsmall"):
             st.caption("Or try a sample")
             with st.container(horizontal=True, gap="xsmall"):

@@ -4,6 +4,7 @@ import streamlit as st
 from streamlit.navigation.page import Page
 
 from shrinkdash.app_files import APP_ROOT
+from shrinkdash.threads import use_one_blas_thread
 from shrinkdash.ui.server import forbid_address_lookups
 
 _SECTIONS = {
@@ -31,6 +32,7 @@ def page(stem: str) -> Page:
 
 def navigation() -> Page:
     forbid_address_lookups()
+    use_one_blas_thread()
     st.set_page_config(page_title="shrinkdash", page_icon="🧬", layout="wide", initial_sidebar_state=270)
     st.session_state["has_navigation"] = True
     sections = {name: [page(stem) for stem in pages] for name, pages in _SECTIONS.items()}

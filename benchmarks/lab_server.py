@@ -1,0 +1,62 @@
+"""One server and many visitors: each gets her own answer, and memory levels off."""
+
+import tempfile
+import time
+from pathlib import Path
+
+import pandas as pd
+import psutil
+
+from benchmarks import browser
+from benchmarks.dashboard import ROWS
+from benchmarks.inputs import make_z, write_table
+from shrinkdash import Horseshoe, fit
+
+VISITORS, UPLOADS = 10, 100
+
+
+def _horseshoe_count(path: Path) -> int:
+    table = pd.read_csv(path).dropna()
+    return int((fit(table["stat"], Horseshoe()).coefficient > 0.5).sum())
+
+
+def measure() -> pd.DataFrame:
+    with tempfile.TemporaryDirectory() as folder, browser.chromium() as chromium, browser.serve() as server:
+
+        def table(seed: int, name: str) -> Path:
+            (Path(folder) / str(seed)).mkdir(exist_ok=True)
+            return write_table(Path(folder, str(seed), name), make_z("dense", ROWS, seed))
+
+        def megabytes() -> str:
+            return f"{psutil.Process(server.pid).memory_info().rss / 1e6:.0f} MB"
+
+        paths = [table(seed, "results.csv") for seed in range(VISITORS)]
+        pages = [browser.new_page(chromium) for _ in paths]
+        for page in pages:
+            page.goto(server.url)
+            browser.settle(page, "Or try a sample")
+        started = time.perf_counter()
+        for page, path in zip(pages, paths, strict=True):
+            page.locator("input[type=file]").set_input_files(path)
+        for page in pages:
+            page.get_by_role("button", name="Compare the priors").click()
+        for page in pages:
+            browser.settle(page, "Tiers")
+        seconds = time.perf_counter() - started
+        shown = [page.get_by_test_id("stMetricValue").nth(1).inner_text() for page in pages]
+        right = sum(text == f"{_horseshoe_count(path):,} genes" for text, path in zip(shown, paths, strict=True))
+        found = {
+            f"{VISITORS} browsers at once, each with its own results.csv": f"{right} right, in {seconds:.0f} s",
+            "The server's memory then": megabytes(),
+        }
+        for page in pages[1:]:
+            page.close()
+
+        for upload in range(1, UPLOADS + 1):
+            browser.go_to(pages[0], "Data", "Or try a sample")
+            browser.upload(pages[0], path := table(100 + upload, f"upload{upload}.csv"))
+            browser.go_to(pages[0], "Genes", "The top genes")
+            path.unlink()
+            if upload % 25 == 0:
+                found[f"After {upload} more uploads in one browser"] = megabytes()
+    return pd.DataFrame({"Result": found})

@@ -3,14 +3,13 @@
 import shutil
 import subprocess
 import tempfile
-import timeit
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
+from benchmarks.inputs import best
 from shrinkdash.arrays import Floats
 from shrinkdash.inputs.files import read_table
 from shrinkdash.inputs.matrix import compare_groups, ttests
@@ -44,10 +43,10 @@ def measure() -> list[tuple[str, float, float]]:
         path = Path(folder, "matrix.csv")
         pyarrow.csv.write_csv(pa.table(columns), path)
         run = subprocess.run([rscript, "-e", LIMMA, path], capture_output=True, text=True, check=True)
-        from_file = _best(lambda: compare_groups(read_table(path.read_bytes(), path.name), Reading(), design, None))
+        from_file = best(lambda: compare_groups(read_table(path.read_bytes(), path.name), Reading(), design, None))
     reading, fitting = map(float, run.stdout.split())
     return [
-        ("Moderated t from numbers in memory", _best(lambda: _moderated_z(values)), fitting),
+        ("Moderated t from numbers in memory", best(lambda: _moderated_z(values)), fitting),
         ("Moderated t from a CSV file", from_file, reading + fitting),
     ]
 
@@ -55,7 +54,3 @@ def measure() -> list[tuple[str, float, float]]:
 def _moderated_z(values: Floats) -> Floats:
     tests = ttests.moderated(ttests.summarise(values[:, :CASES]), ttests.summarise(values[:, CASES:]))
     return z_from_t(tests.difference / tests.se, tests.df)
-
-
-def _best(work: Callable[[], object]) -> float:
-    return min(timeit.repeat(work, number=1, repeat=3))

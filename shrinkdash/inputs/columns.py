@@ -28,7 +28,6 @@ class Columns:
         self.layout, names = recognise(self._meant_header())
         self.names = {column: replace(name, column=column) for column, name in zip(table.cells, names, strict=True)}
         self._values: dict[str, Floats] = {}
-        self._repeats: dict[str, pa.Array] = {}
 
     def _meant_header(self) -> list[str]:
         """The header, or DESeq2's where there is none and the sixth column is the p-value of the fifth."""
@@ -128,9 +127,9 @@ class Columns:
         return [column for column in named if not self.is_numeric(column)]
 
     def repeats(self, column: str) -> pa.Array:
-        if column not in self._repeats:
-            self._repeats[column] = repeated_values(self.table.cells[column])
-        return self._repeats[column]
+        if column not in self.table.repeats:
+            self.table.repeats[column] = repeated_values(self.table.cells[column])
+        return self.table.repeats[column]
 
 
 def directions(cells: pd.Series) -> Floats:

@@ -1,8 +1,9 @@
 """A file as cells of text, before any column has a meaning."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pandas as pd
+import pyarrow as pa
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,3 +15,4 @@ class Table:
     decimal: str = "."
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
+    repeats: dict[str, pa.Array] = field(default_factory=dict, repr=False)  # by column, kept for every later reading

@@ -1,5 +1,8 @@
 """The navigation around every page."""
 
+import gc
+from functools import cache
+
 import streamlit as st
 from streamlit.navigation.page import Page
 
@@ -41,10 +44,18 @@ def navigation() -> Page:
     return st.navigation(sections, position="top")
 
 
+@cache
+def _spare_the_collector() -> None:
+    """Streamlit collects garbage after each run, which would otherwise walk every imported module's objects."""
+    gc.collect()
+    gc.freeze()
+
+
 def begin(title: str) -> None:
     """Every page starts here. When a fresh server's first request is a deep link, Streamlit skips app.py."""
     if not st.session_state.pop("has_navigation", False):
         navigation().run()
         st.stop()
     st.session_state.update(page_is_new=st.session_state.get("page") != title, page=title)
+    _spare_the_collector()
     st.title(title, anchor=False)

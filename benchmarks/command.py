@@ -1,5 +1,6 @@
 """The whole `shrinkdash fit` process, beside whole Python processes that do less."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import shrinkdash
 from benchmarks.inputs import Row, make_z, write_table
 
 _COPY = "import sys, pandas; pandas.read_csv(sys.argv[1]).to_csv(sys.argv[2], index=False)"
@@ -24,6 +26,7 @@ def run_python(*arguments: object) -> tuple[float, int]:
 
 
 def measure() -> list[Row | tuple[str, float, float, str]]:
+    compileall.compile_dir(Path(shrinkdash.__file__).parent, quiet=1)  # as pip does on installing
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder, "out.csv")
 

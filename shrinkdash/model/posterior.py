@@ -14,7 +14,10 @@ _MOST_STEPS = 80
 
 
 def _normal_density(x: Floats) -> Floats:
-    return np.exp(-0.5 * np.minimum(np.abs(x), 40) ** 2 - LOG_ROOT_2PI)
+    logs = np.square(np.clip(x, -30, 30))  # farther out, exp would take its slow path to an underflow
+    logs *= -0.5
+    logs -= LOG_ROOT_2PI
+    return np.exp(logs, out=logs)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +58,11 @@ class Posterior:
     @property
     def wrong_sign(self) -> Floats:
         """P(θ lacks the sign of z). A point mass counts whole, which makes this the local false sign rate."""
-        beyond = self._spread_cdf(np.zeros(len(self.z)), np.abs(self.z), self.weights)[0]
-        return beyond + self.at_zero * (1.0 if self.point_mass else 0.5)
+        return self._beyond_zero + self.at_zero * (1.0 if self.point_mass else 0.5)
+
+    @cached_property
+    def _beyond_zero(self) -> Floats:
+        return self._spread_cdf(np.zeros(len(self.z)), np.abs(self.z), self.weights)[0]
 
     def cdf(self, theta: Floats) -> Floats:
         """P(θ ≤ theta), for one theta a row."""
@@ -70,7 +76,7 @@ class Posterior:
         return np.vecdot(self.weights[:, 1:], folded) + self.at_zero * np.abs(theta)
 
     def quantile(self, probability: float) -> Floats:
-        below_zero = self._spread_cdf(np.zeros(len(self.z)), self.z, self.weights)[0]
+        below_zero = np.where(self.z < 0, 1 - self.at_zero - self._beyond_zero, self._beyond_zero)
         # A negative quantile is the mirror image of a positive one.
         side = np.where(below_zero > probability, -1.0, 1.0)
         target = np.where(side < 0, 1 - probability, probability) - self.at_zero
@@ -82,12 +88,18 @@ class Posterior:
 
     def _standardise(self, theta: Floats, z: Floats) -> Floats:
         k = self._k[1:]
-        return (theta[:, None] - np.multiply.outer(z, k)) / np.sqrt(k)
+        gap = np.multiply.outer(z, -k)
+        gap += theta[:, None]
+        gap *= k**-0.5
+        return gap
 
     def _spread_cdf(self, theta: Floats, z: Floats, weights: Floats) -> tuple[Floats, Floats]:
         """The distribution function without the first variance, and the standardised theta."""
         gap = self._standardise(theta, z)
-        return np.vecdot(weights[:, 1:], ndtr(gap)), gap
+        below = np.zeros_like(gap)
+        weighed = weights[:, 1:] > 0  # at large z, most variances have no weight
+        below[weighed] = ndtr(gap[weighed])
+        return np.vecdot(weights[:, 1:], below), gap
 
     def _solve(self, target: Floats, start: Floats, z: Floats, weights: Floats) -> Floats:
         """The positive root, by Newton steps in log θ (roots span many orders of size) kept inside a bracket."""
@@ -97,13 +109,13 @@ class Posterior:
         for _ in range(_MOST_STEPS):
             if not len(rows):
                 break
-            cdf, gap = self._spread_cdf(theta, z[rows], weights[rows])
+            cdf, gap = self._spread_cdf(theta, z[rows], weights)
             miss = cdf - target[rows]
-            slope = theta * ((weights[rows, 1:] * _normal_density(gap)) @ self._k[1:] ** -0.5)
+            slope = theta * ((weights[:, 1:] * _normal_density(gap)) @ self._k[1:] ** -0.5)
             low, high = np.where(miss < 0, theta, low), np.where(miss < 0, high, theta)
             newton = theta * np.exp(np.clip(-miss / np.maximum(slope, 1e-200), -50, 50))
             better = np.where((low <= newton) & (newton <= high), newton, np.sqrt(low) * np.sqrt(high))
             roots[rows] = better
             moving = np.abs(better - theta) > 1e-5 * np.minimum(theta, 1) + 1e-14 * theta
-            rows, theta, low, high = rows[moving], better[moving], low[moving], high[moving]
+            rows, theta, low, high, weights = (part[moving] for part in (rows, better, low, high, weights))
         return roots

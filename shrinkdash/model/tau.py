@@ -11,8 +11,8 @@ from shrinkdash.arrays import Floats
 
 LogDensity = Callable[[Floats], Floats]
 
-NEGLIGIBLE = 25.0  # a drop in log density
-_FEWEST_NODES, _MOST_NODES = 40, 640
+NEGLIGIBLE = 18.0  # a drop in log density
+_ORDERS = (40, 88, 176, 352, 704)
 _FINE_POINTS = 1025
 
 
@@ -82,9 +82,9 @@ class TauPosterior:
 
 def integrate(log_density: LogDensity, low: float, high: float) -> tuple[TauPosterior, float]:
     """The posterior and the log of its normalising constant, by closing in on the mass until a rule resolves it."""
-    limits, order = (low, high), _FEWEST_NODES
+    limits, level = (low, high), 0
     while True:
-        nodes, weights, to_series = _rule(order)
+        nodes, weights, to_series = _rule(_ORDERS[level])
         half = (high - low) / 2
         log_tau = low + half * (nodes + 1)
         values = log_density(log_tau)
@@ -92,15 +92,11 @@ def integrate(log_density: LogDensity, low: float, high: float) -> tuple[TauPost
         density = np.exp(values - peak)
         mass = density @ weights
         # The rule's error is about the square of the last coefficients.
-        resolved = np.abs(to_series[-4:] @ density).max() < 2e-4 * mass
-        if not resolved:
-            new_low, new_high = _bracket(np.concatenate([[low], log_tau, [high]]), values - peak)
-            if new_high - new_low < 1.6 * half:
-                low, high = new_low, new_high
-                continue
-        if resolved or order == _MOST_NODES:
+        if np.abs(to_series[-4:] @ density).max() < 2e-4 * mass or level == len(_ORDERS) - 1:
             return TauPosterior(log_tau, density * weights / mass, (low, high), limits), peak + np.log(mass * half)
-        order *= 2
+        low, high = _bracket(np.concatenate([[low], log_tau, [high]]), values - peak)
+        if high - low > 0.4 * half:  # the mass now fills its bracket, so only more nodes can help
+            level += 1
 
 
 def _bracket(fenced_nodes: Floats, values: Floats) -> tuple[float, float]:

@@ -14,7 +14,7 @@ from benchmarks.inputs import SHAPES, Row, make_z, write_table
 
 ROWS = 55_000
 _REPEATS = 7
-PAGES = {"Compare priors": "Tiers", "Genes": "The top genes", "Which prior?": "log Bayes", "Download": "make it again"}
+PAGES = {"Compare priors": "Tiers", "Genes": "Ranked table", "Which prior?": "log Bayes", "Download": "make it again"}
 
 # From Enter in a control until the page has changed, the script has ended and the browser has painted what it sent.
 _TIME_NEXT_REDRAW = f"""() => {{
@@ -63,8 +63,7 @@ def measure() -> list[Row]:
     with tempfile.TemporaryDirectory() as folder, browser.chromium() as chromium:
         with browser.serve(["-m", "streamlit", "run", "benchmarks/bare_page.py"]) as server:
             page = browser.new_page(chromium)
-            page.goto(server.url)
-            browser.settle(page, "Height 1")
+            opening = timed(lambda: (page.goto(server.url), browser.settle(page, "Height 1")))
             bare = redraw(page, "Height", 2 * _REPEATS)
             page.close()
         with browser.serve() as server:
@@ -76,10 +75,14 @@ def measure() -> list[Row]:
                 page.wait_for_timeout(1000)
                 uploads.append(timed(partial(upload_and_compare, page, path)))
             rows = [
-                ("Upload to both priors drawn, on a fresh server in a fresh browser", uploads[0], bare),
-                ("Upload to both priors drawn, after that", statistics.median(uploads[1:]), bare),
+                ("First upload to both priors drawn, against first opening the bare page", uploads[0], opening),
+                (
+                    "A later upload to both priors drawn, against the bare page's redraw",
+                    statistics.median(uploads[1:]),
+                    bare,
+                ),
             ]
             for name, text in PAGES.items():
                 browser.go_to(page, name, text)
-                rows.append((f"A new α on the {name} page", redraw(page, "Student t's α"), bare))
+                rows.append((f"A new α on the {name} page, against the same", redraw(page, "Student t's α"), bare))
     return rows

@@ -55,7 +55,7 @@ def measure() -> pd.DataFrame:
         for upload in range(1, UPLOADS + 1):
             browser.go_to(pages[0], "Data", "Or try a sample")
             browser.upload(pages[0], path := table(100 + upload, f"upload{upload}.csv"))
-            browser.go_to(pages[0], "Genes", "The top genes")
+            browser.go_to(pages[0], "Genes", "Ranked table")
             path.unlink()
             if upload % 25 == 0:
                 found[f"After {upload} more uploads in one browser"] = megabytes()

@@ -29,12 +29,14 @@ with stopping_on_refusal():
     fits = [analysis.fit(key) for key in PRIORS if key in analysis.fits or key == advice.prior]
 show_chart(comparison.fitted_distributions(analysis, fits))
 
-st.subheader("For the statistician", anchor=False)
-show_rows(summary.evidence_rows(analysis))
-st.caption(
-    "The log Bayes factor measures fit to the histogram only. It favours the horseshoe even where the t prior "
-    "estimates better, so the advice does not use it. Where τ or the mixture's weights are a single fitted value, "
-    "the evidence is the likelihood at that value."
-)
-if charts := comparison.tau_posteriors(analysis):
-    show_charts(charts)
+details = st.expander("For the statistician: τ and the log Bayes factor", key="evidence", on_change="rerun")
+if details.open:
+    with details:
+        show_rows(summary.evidence_rows(analysis))
+        st.caption(
+            "The log Bayes factor measures fit to the histogram only. It favours the horseshoe even where the t prior "
+            "estimates better, so the advice does not use it. Where τ or the mixture's weights are a single fitted "
+            "value, the evidence is the likelihood at that value."
+        )
+        if charts := comparison.tau_posteriors(analysis):
+            show_charts(charts)

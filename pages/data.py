@@ -8,7 +8,14 @@ from shrinkdash.ui import intake, matrix_form, reading_form, shell, state
 from shrinkdash.ui.safe_text import as_markdown
 from shrinkdash.ui.widgets import show_chart, show_refusal, show_rows
 
-PREVIEW_ROWS = 50
+STEPS = {
+    "1. Bring the whole table": "Every gene that was tested, with its raw p-value or z-score. Columns are recognised "
+    "for you. An expression matrix works too.",
+    "2. Compare the lists": "A prior is a belief about how many genes change. See what a strict one and a broad one "
+    "select, beside your usual 5% FDR list.",
+    "3. Take it away": "Look up your genes, then download tables, figures, gene lists and a report that a reviewer "
+    "can rerun.",
+}
 
 shell.begin("Which genes really changed?")
 st.caption(
@@ -16,6 +23,10 @@ st.caption(
 )
 intake.offer_inputs()
 if (candidate := intake.candidate()) is None:
+    st.space()
+    with st.grid(columns=len(STEPS)):
+        for step, about in STEPS.items():
+            st.container(border=True, height="stretch").markdown(f"**{step}**  \n{about}")
     st.stop()
 
 source, refusal, loaded = candidate.source, candidate.refusal, state.loaded()
@@ -46,7 +57,7 @@ if is_matrix:
 st.subheader("How it was read", anchor=False)
 reading_form.show_guesses(candidate, source, asked)
 if refusal:
-    show_rows(source.table.cells.head(PREVIEW_ROWS), height=250)
+    show_rows(source.table.cells.head(display.PREVIEW_ROWS), height=250)
     st.stop()
 
 study = source.study

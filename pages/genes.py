@@ -31,7 +31,16 @@ show_chart(
 
 if not analysis.broadest.size:
     st.info(f"{analysis.broadest.label}: {summary.cautions(analysis.broadest)[0]}")
-picking.gene_table(analysis, analysis.ranking.rows if found is None else found)
+table, estimates = st.tabs(["Ranked table", "Intervals"], key="gene_views", on_change="rerun")
+if table.open:
+    with table:
+        picking.gene_table(analysis, analysis.ranking.rows if found is None else found)
+else:
+    with estimates:
+        st.caption(
+            "For the genes that you ticked or found." if len(chosen) else "For the top genes, until you tick some."
+        )
+        show_chart(genes.intervals(analysis, genes.top_or_chosen(analysis, chosen)))
 with st.container(horizontal=True, vertical_alignment="center"):
     downloads.table_buttons(analysis)
     if count := len(picking.ticked()):
@@ -39,5 +48,3 @@ with st.container(horizontal=True, vertical_alignment="center"):
 
 if (row := picking.gene_in_focus(found)) is not None:
     gene_view.show(analysis, row)
-st.subheader("Your genes" if len(chosen) else "The top genes", anchor=False)
-show_chart(genes.intervals(analysis, genes.top_or_chosen(analysis, chosen)))

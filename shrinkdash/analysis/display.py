@@ -9,6 +9,7 @@ from shrinkdash.analysis.results import computed_columns
 from shrinkdash.arrays import Ints
 from shrinkdash.inputs import Study
 
+PREVIEW_ROWS = 50
 SCIENTIFIC_COLUMNS = ("p", "FDR")
 
 
@@ -59,12 +60,12 @@ def estimate_lines(analysis: Analysis, row: int, key: str) -> list[str]:
     return lines
 
 
-def row_views(study: Study, preview: int = 50) -> dict[str, Ints]:
+def row_views(study: Study) -> dict[str, Ints]:
     """The sets of input rows worth a look, by name."""
     unused = np.isnan(study.z)
     sets = {"Unused rows": unused, "Used, with a note": ~unused & np.asarray(study.notes != "")}
     counted = {f"{name} ({mask.sum():,})": np.flatnonzero(mask) for name, mask in sets.items() if mask.any()}
-    return {"First rows": np.arange(min(preview, len(unused))), **counted}
+    return {"First rows": np.arange(min(PREVIEW_ROWS, len(unused))), **counted}
 
 
 def input_rows(study: Study, rows: Ints) -> pd.DataFrame:

@@ -9,7 +9,7 @@ import numpy as np
 from shrinkdash.analysis.ranking import Ranking
 from shrinkdash.analysis.settings import Rule
 from shrinkdash.arrays import Ints, Mask
-from shrinkdash.inputs.tails import z_from_log_p
+from shrinkdash.inputs.tails import p_from_z, z_from_log_p
 from shrinkdash.model.fitting import Fit
 from shrinkdash.refusal import Refusal
 
@@ -57,6 +57,11 @@ class GeneList:
     def fdr(self) -> float | None:
         """The largest q-value in the list, before any fold-change filter."""
         return float(self.ranking.q[self.reach - 1]) if self.size else None
+
+    @property
+    def by_chance(self) -> float:
+        """How many tests would pass the cut-off if no gene changed."""
+        return self.ranking.study.total_tests * float(p_from_z(self.cut_off))
 
     @property
     def runs_off_table(self) -> bool:

@@ -72,6 +72,10 @@ def cautions(gene_list: GeneList) -> list[str]:
         said.append(f"The overall scale τ sits on its {fit.tau.bound} bound: the data hold {meaning}.")
     if gene_list.size and abs(last := ranking.z[gene_list.places[-1]]) < _USUAL_Z:
         said.append(f"The list reaches past p = 0.05, to p = {10 ** log10_p(last):.2g}.")
+    # The largest q-value runs low when the weakest gene listed is well clear of the cut-off.
+    rate, by_chance = gene_list.fdr, gene_list.by_chance
+    if rate is not None and not gene_list.runs_off_table and by_chance > max(0.5, (rate + 0.015) * gene_list.reach):
+        said.append(f"That rate may be low: chance alone would pass about {by_chance:,.0f} at this cut-off.")
     if gene_list.runs_off_table:
         said.append("The cut-off lies beyond the end of the file, so genes that it leaves out may pass too.")
     if hidden := int(np.count_nonzero(ranking.study.at_least[ranking.rows[gene_list.reach :]])):

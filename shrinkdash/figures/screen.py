@@ -19,7 +19,11 @@ def _plain(text: str) -> str:
 
 
 def _axis(axis: Axis) -> dict[str, Any]:
-    layout: dict[str, Any] = {"title": {"text": _plain(axis.title)}, "zeroline": False, "automargin": True}
+    layout: dict[str, Any] = {
+        "title": {"text": _plain(axis.title), "standoff": 18},
+        "zeroline": False,
+        "automargin": True,
+    }
     if axis.log:
         layout |= {"type": "log", "exponentformat": "power", "nticks": 7}
     if axis.limits:
@@ -71,10 +75,11 @@ def to_plotly(chart: Chart, *, lasso: bool = False) -> go.Figure:
     lettering = {"font": {"size": 11, "color": INK}, "bgcolor": "rgba(255, 255, 255, 0.85)"}
     layout = {
         "height": chart.height,
-        "margin": {"l": 10, "r": 15, "t": 22, "b": 10},
+        # Roomy enough for most charts, since plotly draws a chart twice when it has to widen a margin.
+        "margin": {"l": 76, "r": 15, "t": 46, "b": 66},
         "xaxis": _axis(chart.x),
         "yaxis": _axis(chart.y),
-        "legend": {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom"},
+        "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
         "barmode": "overlay",
         "hovermode": "closest",
         "dragmode": "lasso" if lasso else "zoom",

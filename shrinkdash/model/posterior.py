@@ -117,5 +117,6 @@ class Posterior:
             better = np.where((low <= newton) & (newton <= high), newton, np.sqrt(low) * np.sqrt(high))
             roots[rows] = better
             moving = np.abs(better - theta) > 1e-5 * np.minimum(theta, 1) + 1e-14 * theta
-            rows, theta, low, high, weights = (part[moving] for part in (rows, better, low, high, weights))
+            rows, weights = rows[moving], weights[moving]
+            theta, low, high = better[moving], low[moving], high[moving]
         return roots

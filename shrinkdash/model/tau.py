@@ -71,13 +71,13 @@ class TauPosterior:
                 return name
         return ""
 
-    def quantile(self, probability: Floats) -> Floats:
+    def quantile(self, probability: Floats | float) -> Floats:
         """Quantiles of log τ."""
         if self.is_single:
-            return np.full(len(probability), self.log_tau[0])
+            return np.full(np.shape(probability), self.log_tau[0])
         log_tau, density = self.density
         cdf = np.append(0, np.cumsum(density[1:] + density[:-1]))
-        return np.interp(probability * cdf[-1], cdf, log_tau)
+        return np.asarray(np.interp(np.multiply(probability, cdf[-1]), cdf, log_tau))
 
 
 def integrate(log_density: LogDensity, low: float, high: float) -> tuple[TauPosterior, float]:

@@ -118,6 +118,15 @@ def test_dense_data_are_flagged_beside_the_count(save):
     assert "past p = 0.05" in said
 
 
+def test_a_rate_that_runs_low_comes_with_the_count_by_chance(save):
+    z = np.append(stats.norm.ppf(np.linspace(0.001, 0.999, 6000)), np.full(30, 8.0))
+    lists = analyse(of_z(save, z)).lists
+    assert lists["horseshoe"].fdr < 1e-9
+    assert lists["horseshoe"].by_chance == pytest.approx(6030 * 2 * stats.norm.sf(lists["horseshoe"].cut_off))
+    assert "chance alone would pass about 1" in summary.cautions(lists["horseshoe"])[0]
+    assert not summary.cautions(lists["student_t"])
+
+
 def test_a_partial_table_uses_its_total(save, prostate):
     top = prostate[prostate.abs().nlargest(250).index].to_numpy()
     analysis = analyse(of_z(save, top, total_tests=6033))

@@ -72,8 +72,15 @@ def test_every_download(driver, loaded):
             files.update([download(page, button)])
 
     take_all()
-    for name, text in [("Compare priors", "Tiers"), ("Genes", "The top genes"), ("Which prior?", "log Bayes")]:
+    for name, text, shut, shown in [
+        ("Compare priors", "Tiers", "List size against error rate", "A longer list"),
+        ("Genes", "Ranked table", "Intervals", "Shrunken estimates"),
+        ("Which prior?", "log Bayes", "For the statistician: τ and the log Bayes factor", "Horseshoe: posterior"),
+    ]:
         driver.go_to(page, name, text)
+        take_all()
+        page.get_by_text(shut, exact=True).click()
+        driver.settle(page, shown)
         take_all()
     driver.go_to(page, "Download", "To make it again")
     take_all()
@@ -92,7 +99,7 @@ def test_every_download(driver, loaded):
 
 def test_plot_and_table_are_linked_both_ways(driver, loaded, limma_table):
     page = loaded
-    driver.go_to(page, "Genes", "The top genes")
+    driver.go_to(page, "Genes", "Ranked table")
     x, y = limma_table["logFC"], -np.log10(limma_table["P.Value"])
 
     def at(*point):
@@ -101,7 +108,7 @@ def test_plot_and_table_are_linked_both_ways(driver, loaded, limma_table):
     def pick_by(tool, mode):
         page.get_by_text(tool, exact=True).click()
         page.wait_for_function(f"document.querySelector('.js-plotly-plot')?._fullLayout?.dragmode == '{mode}'")
-        driver.settle(page, "Shrunken estimates")
+        driver.settle(page, "Ranked table")
 
     pick_by("Lasso", "lasso")
     corners = [(0.05, 8), (x.abs().max() * 1.1, 8), (x.abs().max() * 1.1, y.max() * 1.05), (0.05, y.max() * 1.05)]
@@ -144,7 +151,7 @@ def test_users_text_stays_text(driver, server, page, save):
     page.goto(server.url)
     driver.upload(page, save(table, "![x](planted.png).csv"))
     assert not page.locator("[href*=planted], [src*=planted]").count()
-    driver.go_to(page, "Genes", "The top genes")
+    driver.go_to(page, "Genes", "Ranked table")
     for name in names:
         page.get_by_label("Find genes").fill(name)
         page.keyboard.press("Enter")

@@ -24,6 +24,16 @@ def go(app, page):
     return app
 
 
+def go_everywhere(app):
+    """Each page of results, with the tabs that are shut at first too."""
+    shut = {"charts": "List size against error rate", "gene_views": "Intervals", "evidence": True}
+    for page in RESULT_PAGES:
+        assert not go(app, page).error
+        for key, value in shut.items():
+            app.session_state[key] = value
+        assert not (app.run().error or app.exception)
+
+
 def sample(app, title):
     return labelled(go(app, "data").button, title).click().run()
 
@@ -54,8 +64,7 @@ def test_without_data_a_page_points_to_data(app, page):
 @pytest.mark.parametrize("title", [one.title for one in SAMPLES])
 def test_every_sample_on_every_page_with_every_prior(app, title):
     go(sample(app, title), "compare").checkbox(key="show_adaptive_mixture").check().run()
-    for page in RESULT_PAGES:
-        assert not go(app, page).error
+    go_everywhere(app)
     assert len(counts(app)) == 4
 
 
@@ -64,8 +73,7 @@ def test_odd_tables_on_every_page(app, z):
     upload(app, pd.DataFrame({"gene": list("abcdef")[: len(z)], "z": z}))
     go(app, "genes").text_input(key="query").input("a").run()
     assert app.subheader[0].value == "About a"
-    for page in RESULT_PAGES:
-        assert not go(app, page).error
+    go_everywhere(app)
 
 
 def test_prostate_explains_its_empty_list(app):
@@ -88,10 +96,14 @@ def test_settings_and_data_survive_a_page_switch(app):
 
 @pytest.mark.parametrize("choice", ["truncated", "empirical-bayes", "signals", "one", "fixed"])
 def test_each_treatment_of_tau_changes_the_fit(app, choice):
-    before = go(sample(app, "Prostate cancer"), "advice").dataframe[0].value["Log evidence"][0]
-    app.selectbox(key="tau").select(choice).run()
-    assert not app.error
-    assert app.dataframe[0].value["Log evidence"][0] != before
+    def log_evidence():
+        app.session_state["evidence"] = True
+        return app.run().dataframe[0].value["Log evidence"][0]
+
+    go(sample(app, "Prostate cancer"), "advice")
+    assert log_evidence() == "-9427.55"
+    app.selectbox(key="tau").select(choice)
+    assert log_evidence() != "-9427.55"
 
 
 def test_guesses_are_shown_and_can_be_changed(app, limma_table):

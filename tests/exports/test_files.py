@@ -60,7 +60,7 @@ def hostile(save):
 @pytest.mark.parametrize(("kind", "separator"), [("csv", ","), ("tsv", "\t")])
 def test_delimited_files_hold_the_frame_exactly(analysis, limma_table, monkeypatch, kind, separator):
     monkeypatch.setattr(tables, "_CHUNK_CELLS", 10_000)
-    table = pd.read_csv(io.BytesIO(written(analysis, kind)), sep=separator)
+    table = pd.read_csv(io.BytesIO(written(analysis, kind)), sep=separator, engine="pyarrow")
     frame = results_frame(analysis)
     numeric = frame.select_dtypes(exclude="str").columns
     pd.testing.assert_frame_equal(table[numeric], frame[numeric], check_exact=True)

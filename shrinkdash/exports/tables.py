@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import BinaryIO
 
+import pyarrow as pa
+
 from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.analysis.results import results
 from shrinkdash.arrays import Ints
@@ -53,7 +55,7 @@ def write_table(
     sink.write(header_line(results(analysis, rows[:1]), separator))
     # Arrow and numpy work outside the interpreter's lock, so chunks are made side by side.
     with ThreadPoolExecutor(_THREADS) as pool:
-        pending: deque[Future[memoryview]] = deque()
+        pending: deque[Future[pa.Buffer]] = deque()
         for chunk in chunks:
             pending.append(pool.submit(lambda some: row_lines(results(analysis, some), separator), chunk))
             if len(pending) > _THREADS:

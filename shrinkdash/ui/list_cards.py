@@ -19,8 +19,8 @@ def show(analysis: Analysis) -> None:
                 st.metric(gene_list.label, summary.headline(gene_list), label_visibility="collapsed")
                 st.caption(f"with {gene_list.criterion}")
                 st.markdown("  \n".join(f"{name}: **{value}**" for name, value in summary.facts(gene_list).items()))
-                for caution in summary.cautions(gene_list):
-                    st.warning(caution)
+                if cautions := summary.cautions(gene_list):
+                    st.warning(" ".join(cautions))
 
 
 def offer_other_null(analysis: Analysis) -> None:

@@ -75,7 +75,7 @@ def test_any_cells_survive_the_csv_module(seed):
     columns = {"a": floats[0], "b": floats[1], "w": words, "c": floats[2]}
     table = pa.table({name: pa.array(values, from_pandas=True) for name, values in columns.items()}).slice(3)
     for separator in ",\t":
-        text = (header_line(table, separator) + row_lines(table, separator)).decode()
+        text = b"".join([header_line(table, separator), row_lines(table, separator)]).decode()
         a, b, w, c = zip(*list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))[1:], strict=True)
         assert list(w) == words[3:]
         np.testing.assert_array_equal(

@@ -15,7 +15,7 @@ ICON = ":material/download:"
 
 shell.begin("Download")
 analysis = state.current_analysis()
-output = state.output(analysis)
+output = state.output()
 
 with st.grid(columns=2, min_column_width=380):
     with st.container(border=True, height="stretch"):

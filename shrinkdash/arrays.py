@@ -1,4 +1,4 @@
-"""Array types shared by every layer."""
+"""Array types and a spacing shared by every layer."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,3 +6,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+
+
+def log_spaced(last: int, most: int) -> Ints:
+    """At most `most` whole numbers from 1 to `last`, even on a log scale."""
+    return np.unique(np.geomspace(1, last, most).round().astype(np.intp))

@@ -1,6 +1,7 @@
 """Settings declared once, as dataclass fields from which the command line makes its flags."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Container
 from dataclasses import field, fields
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -34,15 +35,15 @@ def from_flags(settings: type[Settings], parsed: Namespace) -> Settings:
     return settings(**{name: tuple(v) if isinstance(v, list) else v for name, v in given.items() if v is not None})
 
 
-def to_flags(settings: Any) -> list[str]:
+def to_flags(settings: Any, without: Container[str] = ()) -> list[str]:
     """The arguments that give these settings again. Defaults are left out."""
     arguments: list[str] = []
     for setting in fields(settings):
         name, value = flag(setting.name), getattr(settings, setting.name)
-        if value == setting.default:
+        if value == setting.default or setting.name in without:
             continue
         if "nargs" in setting.metadata:
-            # A leading space, which the flag's type strips, stops "-dox" being taken for a flag.
+            # A leading space, which the reader of the name ignores, stops "-dox" being taken for a flag.
             arguments += [name, *(f" {item}" if str(item).startswith("-") else str(item) for item in value)]
         else:
             for item in map(str, value if isinstance(value, tuple) else [value]):

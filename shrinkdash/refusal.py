@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+NO_MEMORY = "This machine has too little free memory for that."
+
 
 class Refusal(ValueError):
     """Input or a request that cannot be used, said in plain words.

@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sys
 
@@ -7,6 +8,7 @@ import pytest
 from scipy import stats
 
 from shrinkdash.app_files import APP_ROOT
+from shrinkdash.cli import fit as fit_command
 from shrinkdash.cli import main
 from shrinkdash.exports import tables
 
@@ -60,6 +62,14 @@ def test_matrix_with_a_sample_sheet(save, tmp_path):
         (b"z\n1\n-1\n", ["--signals", "5"], "signals"),
         (b"z\n1\n-1\n", ["--gene", "TP53"], "TP53"),
         (b"z\n1\n-1\n", ["--null", "empirical"], "--null"),
+        (b"z\n1\n-1\n", ["--tau", "abc"], "empirical-bayes"),
+        (b"z\n1\n-1\n", ["--lfsr", "0.01"], "adaptive_mixture"),
+        (b"z\n1\n-1\n", ["--priors", "horseshoe", "--alpha", "2"], "--alpha"),
+        (b"z\n1\n-1\n", ["--rule", "top", "--fdr", "0.1"], "--rule fdr"),
+        (b"z\n1\n-1\n", ["--rows", "chosen"], "--gene"),
+        (b"z\n1\n-1\n", ["--row", "3"], "--row"),
+        (b"z\n1\n-1\n", ["--sheet", "a"], "--sheet"),
+        (b"gene,a,b,c\nx,7.1,7.2,8.5\ny,6.1,6.3,6.6\n", ["--total-tests", "9"], "--total-tests"),
         (None, [], "in.csv"),
     ],
 )
@@ -92,6 +102,32 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypat
     assert fit(PROSTATE, "--out", out) == status
     assert list(tmp_path.iterdir()) == [out]
     assert out.read_text() == "earlier results"
+
+
+def test_a_request_to_stop_is_an_interruption(tmp_path, monkeypatch):
+    monkeypatch.setattr(tables, "header_line", lambda *_: signal.raise_signal(signal.SIGTERM))
+    assert fit(PROSTATE, "--out", tmp_path / "out.csv") == 130
+    assert not list(tmp_path.iterdir())
+
+
+def test_one_name_for_a_file_and_a_folder_writes_nothing(tmp_path):
+    assert fit(PROSTATE, "--out", tmp_path / "o.csv", "--lists", tmp_path / "q", "--report", tmp_path / "q") == 2
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_rules_own_flag_chooses_it_and_older_lists_are_named(tmp_path, capsys):
+    (tmp_path / "adaptive_mixture_up.txt").touch()
+    assert fit(PROSTATE, "--fdr", "0.1", "--lists", tmp_path) == 0
+    said = capsys.readouterr().out
+    assert "Horseshoe: 59 genes" in said
+    assert "not from this run: adaptive_mixture_up.txt" in said
+
+
+def test_a_large_input_shows_progress(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(fit_command, "_LARGE_BYTES", 1000)
+    monkeypatch.setattr(tables, "_CHUNK_CELLS", 10_000)
+    assert fit(PROSTATE, "--out", tmp_path / "out.csv") == 0
+    assert capsys.readouterr().err.splitlines()[-1] == "Writing, 90%..."
 
 
 def test_fit_imports_nothing_heavy(tmp_path):

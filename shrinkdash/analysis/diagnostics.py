@@ -4,8 +4,9 @@ import numpy as np
 
 from shrinkdash.analysis.ranking import Ranking, log10_p
 from shrinkdash.analysis.summary import p_text
-from shrinkdash.arrays import Floats
+from shrinkdash.arrays import Floats, log_spaced
 from shrinkdash.inputs.tails import z_from_log_p
+from shrinkdash.model.null import MATERIAL_SHIFT
 from shrinkdash.refusal import Refusal
 from shrinkdash.text import counted, percent
 
@@ -23,7 +24,7 @@ def p_histogram(ranking: Ranking) -> tuple[Floats, Floats]:
 
 def quantile_pairs(ranking: Ranking, most: int = 500) -> tuple[Floats, Floats]:
     """Expected and observed −log10 p, at ranks that thin out away from the top."""
-    ranks = np.unique(np.geomspace(1, ranking.used, most).round().astype(np.intp))
+    ranks = log_spaced(ranking.used, most)
     return -np.log10((ranks - 0.5) / ranking.used), -log10_p(ranking.z[ranks - 1])
 
 
@@ -73,8 +74,11 @@ def bulk_meaning(ranking: Ranking) -> str:
     if not bulk.clearly_off:
         return f"{found}, close enough to what the p-values assume."
     found += ", where the p-values assume " + ("0 and 1" if ranking.study.signed else "1")
+    meanings = []
+    if abs(bulk.centre) > MATERIAL_SHIFT:
+        meanings.append("a shared shift, as from normalisation, favours one direction")
     if bulk.width > 1.05:
-        return f"{found}: either very many genes change, or the p-values are too small."
-    if bulk.width < 0.95:
-        return f"{found}: the p-values are cautious, so the lists may be too short."
-    return f"{found}: a shared shift, as from normalisation, favours one direction."
+        meanings.append("either very many genes change or the p-values are too small")
+    elif bulk.width < 0.95:
+        meanings.append("the p-values are cautious, so the lists may be too short")
+    return f"{found}: {', and '.join(meanings)}."

@@ -85,7 +85,7 @@ def _least_effect(ranking: Ranking, rule: Rule) -> float:
 def _at_fdr(ranking: Ranking, rate: float) -> tuple[str, float, int]:
     reach = ranking.count_at_fdr(rate)
     # The step-up threshold at the last rank that passed, or the one that the best gene missed.
-    cut_off = float(z_from_log_p(math.log(rate * max(reach, 1) / ranking.study.total_tests)))
+    cut_off = float(z_from_log_p(math.log(rate) + math.log(max(reach, 1) / ranking.study.total_tests)))
     return f"a false discovery rate of at most {100 * rate:g}%", cut_off, reach
 
 
@@ -100,6 +100,8 @@ def select(key: str, fit: Fit, ranking: Ranking, rule: Rule) -> GeneList:
         criterion, cut_off, reach = _at_fdr(ranking, rule.fdr)
     elif rule.rule == "top":
         cut_off = float(abs(ranking.z[min(rule.top, ranking.used) - 1]))
+        if rule.top > ranking.used and ranking.is_partial:
+            cut_off = np.nextafter(cut_off, 0)  # the list goes on past the table's end
         reach = ranking.count_above(np.nextafter(cut_off, -np.inf))
         criterion = f"a place in the top {rule.top:,}" + (", ties included" if reach > rule.top else "")
     else:

@@ -11,7 +11,7 @@ from shrinkdash.arrays import Ints, Mask
 from shrinkdash.inputs.numbers import arrow, blanks
 from shrinkdash.inputs.study import Study
 
-# Matched against the id column's name and its first id.
+# Matched against the id column's name and one id.
 _UNITS = {
     "probe": r"probe|id_ref|_at$|\bILMN_\d|\bA_\d+_P",
     "variant": r"snp|rsid|variant|\brs\d+$",
@@ -27,7 +27,9 @@ def blank_symbols(symbols: pd.Series) -> Mask:
 
 def split_symbols(symbols: pd.Series) -> tuple[pa.ChunkedArray, Ints]:
     """Each gene in cells such as "A /// B" or "A;B", with the position of its cell."""
-    parts = pc.split_pattern(pc.replace_substring(arrow(symbols), ";", "///"), "///")
+    text = arrow(symbols)
+    is_list = pc.match_substring_regex(text, r"^[^ ;]+(; ?[^ ;]*)+$")  # in a description, a semicolon parts no genes
+    parts = pc.split_pattern(pc.if_else(is_list, pc.replace_substring(text, ";", "///"), text), "///")
     return pc.utf8_trim_whitespace(pc.list_flatten(parts)), pc.list_parent_indices(parts).to_numpy()
 
 

@@ -29,12 +29,13 @@ class Ranking:
         self.unit = row_unit(study)
         self.used = int(np.isfinite(study.z).sum())
         self.is_partial = study.total_tests > self.used
+        self.directed = np.ones(len(study.z), bool) if study.undirected is None else ~study.undirected
         self.null: Null | None = None
         if null == "empirical":
             if isinstance(self.bulk, Refusal):
                 raise Refusal(self.bulk.cause, setting="null", flags="Leave out --null.")
             self.null = self.bulk
-        self.z_by_row = (study.z - self.null.centre) / self.null.width if self.null else study.z
+        self.z_by_row = (study.z - self.null.centre * self.directed) / self.null.width if self.null else study.z
         self.rows: Ints = np.argsort(-np.abs(self.z_by_row), kind="stable")[: self.used]
         self.z: Floats = self.z_by_row[self.rows]
         self.z.flags.writeable = False
@@ -46,9 +47,13 @@ class Ranking:
         if self.is_partial:
             return Refusal("A partial table has no bulk from which to estimate the null.")
         try:
-            return estimate_null(self.study.z[np.isfinite(self.study.z)], self.study.signed)
+            return estimate_null(self.study.z[np.isfinite(self.study.z) & self.directed], self.study.signed)
         except Refusal as refusal:
             return Refusal(refusal.cause)  # without its traceback, which would keep large arrays alive
+
+    def as_given(self) -> "Ranking":
+        """The tests under the null that their p-values assume, which is what diagnostics judge."""
+        return Ranking(self.study) if self.null else self
 
     @property
     def null_is_off(self) -> bool:
@@ -81,5 +86,4 @@ class Ranking:
 
     def directions(self, rows: Ints) -> Floats:
         """1 for up, −1 for down, and 0 or NaN for a row with no direction. Only for a signed study."""
-        sign = np.sign(self.study.z[rows])
-        return sign if self.study.undirected is None else sign * ~self.study.undirected[rows]
+        return np.where(self.directed[rows], np.sign(self.z_by_row[rows]), 0)

@@ -33,7 +33,7 @@ def computed_columns(analysis: Analysis, rows: Ints) -> Columns:
     places = ranking.places[rows]
     blank = np.where(places < 0, np.nan, 0.0)
     effect = study.effect.values[rows] if study.effect else None
-    scale = _effect_per_z(analysis, rows)
+    centred, scale = _effect_scale(analysis, rows)
 
     first: Columns = {"id": pa.array(take(study.ids, rows)), "z": ranking.z_by_row[rows]}
     later: Columns = {}
@@ -46,8 +46,7 @@ def computed_columns(analysis: Analysis, rows: Ints) -> Columns:
         if fit.local_fdr is not None:
             more["lfdr"] = fit.local_fdr
         if effect is not None:
-            finite = np.where(np.isfinite(effect), effect, np.nan)
-            more |= {"effect": fit.coefficient * finite, "effect_lower": lower * scale, "effect_upper": upper * scale}
+            more |= {"effect": fit.coefficient * centred, "effect_lower": lower * scale, "effect_upper": upper * scale}
         first |= {f"{key}_{name}": _trimmed(values + blank) for name, values in main.items()}
         first[f"{key}_selected"] = analysis.lists[key].holds(places)
         later |= {f"{key}_{name}": _trimmed(values + blank) for name, values in more.items()}
@@ -73,17 +72,20 @@ def _words(words: list[str], codes: np.ndarray) -> pa.Array:
     return pa.array([*words, ""], pa.string()).take(codes)
 
 
-def _effect_per_z(analysis: Analysis, rows: Ints) -> Floats:
-    """The standard error that z implies. Unlike the file's, it also fits a t statistic with few degrees of freedom."""
-    study = analysis.study
+def _effect_scale(analysis: Analysis, rows: Ints) -> tuple[Floats, Floats]:
+    """The effect that is shrunk, and its size for each unit of z.
+
+    The standard error is the one that z implies. The file's would not match a z that came from a t statistic.
+    """
+    study, null = analysis.study, analysis.ranking.null
     if study.effect is None:
-        return np.empty(0)
-    z = study.z[rows]
-    scale = np.full(len(rows), np.nan) if study.effect.se is None else study.effect.se[rows]
-    implied = (np.abs(z) >= _LEAST_Z_FOR_SCALE) & ~study.at_least[rows]
-    np.divide(study.effect.values[rows], z, out=scale, where=implied)
-    width = analysis.ranking.null.width if analysis.ranking.null else 1.0
-    return np.where((scale > 0) & np.isfinite(scale), scale * width, np.nan)
+        return np.empty(0), np.empty(0)
+    z, effect = study.z[rows], study.effect.values[rows]
+    effect[np.isinf(effect)] = np.nan
+    se = np.full(len(rows), np.nan) if study.effect.se is None else study.effect.se[rows]
+    np.divide(effect, z, out=se, where=(np.abs(z) >= _LEAST_Z_FOR_SCALE) & ~study.at_least[rows])
+    se[~((se > 0) & np.isfinite(se))] = np.nan
+    return (effect - null.centre * se, se * null.width) if null else (effect, se)
 
 
 def results(analysis: Analysis, rows: Ints) -> pa.Table:

@@ -20,7 +20,11 @@ RULES = {
 
 
 def tau_setting(text: str) -> str | float:
-    return text if text in TAU_TREATMENTS else float(text)
+    """Other words pass too, so that the prior can refuse them and list the choices."""
+    try:
+        return float(text)
+    except ValueError:
+        return text
 
 
 @dataclass(frozen=True)
@@ -73,3 +77,19 @@ class Rule:
         for name, (right, wanted) in checks.items():
             if not right:
                 raise Refusal(f"{flag(name)} must be {wanted}; got {getattr(self, name)}.", setting=name)
+
+
+def idle_settings(model: Model, rule: Rule) -> dict[str, str]:
+    """The settings that can have no effect beside the others, each with the flag that it would take."""
+    idle = {name: f"--rule {name}" for name in ("fdr", "top") if rule.rule != name}
+    if rule.rule != "prior":
+        idle |= dict.fromkeys(("coefficient", "lfsr"), "--rule prior")
+    elif "adaptive_mixture" not in model.priors:
+        idle["lfsr"] = "--priors adaptive_mixture"
+    elif len(model.priors) == 1:
+        idle["coefficient"] = "another of the --priors"
+    taken = {"priors", "null"}
+    for key in model.priors:
+        kind: Any = PRIORS[key]
+        taken |= {name for each in fields(kind) for name in (each.name, f"{key}_{each.name}")}
+    return idle | {each.name: "another of the --priors" for each in fields(model) if each.name not in taken}

@@ -42,7 +42,7 @@ def headline(gene_list: GeneList) -> str:
 
 
 def cut_off_text(cut_off: float) -> str:
-    return f"|z| > {cut_off:.2f}, p < {p_text(cut_off)}" if math.isfinite(cut_off) else "none that a gene could reach"
+    return f"|z| ≥ {cut_off:.2f}, p ≤ {p_text(cut_off)}" if math.isfinite(cut_off) else "none that a gene could reach"
 
 
 def facts(gene_list: GeneList) -> dict[str, str]:
@@ -56,7 +56,7 @@ def facts(gene_list: GeneList) -> dict[str, str]:
     before = " before the fold-change filter" if gene_list.least_effect and gene_list.size else ""
     known["Estimated false discovery rate"] = rate + before
     known["Cut-off"] = cut_off_text(gene_list.cut_off)
-    if fit and fit.null_share is not None:
+    if fit and fit.null_share is not None and not ranking.is_partial:
         known["Share of genes with no change"] = f"{fit.null_share:.1%}"
     return known
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from types import ModuleType
 
 from shrinkdash import __version__
-from shrinkdash.refusal import Refusal
+from shrinkdash.refusal import NO_MEMORY, Refusal
 from shrinkdash.text import printable
 from shrinkdash.threads import use_one_blas_thread
 
@@ -53,7 +53,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except OSError as error:
         problem, status = f"{error.strerror or error}" + (f": {error.filename}" if error.filename else ""), 2
     except MemoryError:
-        problem, status = "This machine has too little free memory for that.", 2
+        problem, status = NO_MEMORY, 2
     except KeyboardInterrupt:
         problem, status = "Stopped. No unfinished file was left.", 130
     print(f"shrinkdash: {printable(problem)}", file=sys.stderr)

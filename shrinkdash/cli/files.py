@@ -21,6 +21,8 @@ def check_targets(targets: Iterable[Path], inputs: Iterable[Path] = ()) -> None:
         if target.resolve() in seen:
             raise Refusal(f"Two outputs are both named {target}. Give each its own name.")
         seen.add(target.resolve())
+    if both := seen & {folder for target in seen for folder in target.parents}:
+        raise Refusal(f"{both.pop().name} is named as both a file and a folder. Give each output its own name.")
 
 
 def write_all(writers: Mapping[Path, Writer]) -> None:

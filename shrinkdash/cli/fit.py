@@ -10,14 +10,15 @@ from typing import BinaryIO
 
 from shrinkdash.analysis import Analysis, Model, Rule, Source, analyse, summary
 from shrinkdash.analysis.diagnostics import bulk_meaning
+from shrinkdash.analysis.settings import idle_settings
 from shrinkdash.cli.files import Writer, check_targets, write_all
 from shrinkdash.exports import tables
 from shrinkdash.exports.gene_lists import gene_list_files
 from shrinkdash.exports.output import Output
 from shrinkdash.inputs import Design, Reading
-from shrinkdash.options import add_flags, from_flags
+from shrinkdash.options import add_flags, flag, from_flags
 from shrinkdash.refusal import Refusal
-from shrinkdash.text import printable
+from shrinkdash.text import printable, shortened
 
 _LARGE_BYTES = 50_000_000  # progress is shown for larger inputs
 _GROUPS = {
@@ -47,7 +48,11 @@ def _parser() -> argparse.ArgumentParser:
 
 def run(arguments: list[str]) -> int:
     parsed = _parser().parse_args(arguments)
+    parsed.rule = parsed.rule or next((name for name in ("fdr", "top") if getattr(parsed, name) is not None), None)
     model, rule, output = from_flags(Model, parsed), from_flags(Rule, parsed), from_flags(Output, parsed)
+    for name, needed in idle_settings(model, rule).items():
+        if getattr(parsed, name) is not None:
+            raise Refusal(f"{flag(name)} would have no effect here: it needs {needed}.", setting=name)
     inputs = [path for path in (parsed.file, parsed.samples) if path]
     check_targets(filter(None, (parsed.out, parsed.report)), inputs)
     if parsed.out and _kind(parsed.out) not in tables.FORMATS:
@@ -66,6 +71,10 @@ def run(arguments: list[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a Windows pipe has no τ
     written = [f"Wrote {path}" for path in (parsed.out, parsed.report, parsed.lists, parsed.figures) if path]
+    for folder in {parsed.lists, parsed.figures} - {None}:
+        kinds, made = {path.suffix for path, _ in writers if path.parent == folder}, dict(writers)
+        if older := sorted(path.name for path in folder.iterdir() if path.suffix in kinds and path not in made):
+            written.append(f"Also in {folder}, and not from this run: {shortened(', '.join(older), 300)}")
     print(
         *map(printable, [*_summary(analysis), "", *(written or ["Add --out results.csv to save the table."])]), sep="\n"
     )

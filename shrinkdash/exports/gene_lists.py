@@ -31,8 +31,9 @@ def _list(analysis: Analysis, rows: Ints) -> bytes:
 
 def _ranked(analysis: Analysis) -> bytes:
     """GSEA's format. Every prior ranks genes as z does, and z has no ties near zero."""
-    names, rows = genes_in(analysis.study, analysis.ranking.rows)
-    z = analysis.ranking.z_by_row[rows]
+    ranking = analysis.ranking
+    names, rows = genes_in(analysis.study, ranking.rows[ranking.directed[ranking.rows]])
+    z = ranking.z_by_row[rows]
     order = np.argsort(-z, kind="stable")
     return "".join(
         f"{name}\t{score:.10g}\n" for name, score in zip(_lines(names.iloc[order]), z[order], strict=True)

@@ -7,6 +7,7 @@ from typing import Any
 
 from shrinkdash import __version__
 from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis.settings import idle_settings
 from shrinkdash.analysis.summary import headline, overview
 from shrinkdash.exports.output import Output, command
 from shrinkdash.options import flag
@@ -32,4 +33,6 @@ def settings_used(analysis: Analysis) -> dict[str, str]:
     if analysis.study.expression:
         parts.insert(1, analysis.source.design)
     values = {name: value for part in parts for name, value in asdict(part).items() if value is not None}
+    for name in idle_settings(analysis.model, analysis.rule):
+        values.pop(name, None)
     return {flag(name): ", ".join(value) if isinstance(value, tuple) else str(value) for name, value in values.items()}

@@ -5,10 +5,11 @@ import math
 import numpy as np
 
 from shrinkdash.analysis.comparison import Analysis
-from shrinkdash.arrays import Floats
+from shrinkdash.arrays import Floats, log_spaced
 from shrinkdash.figures.chart import GREY, SLATE, Axis, Bars, Chart, Guide, Layer, Line, Points
 from shrinkdash.figures.volcano import hover_texts
 from shrinkdash.model.fitting import Fit
+from shrinkdash.model.posterior import normal_density
 
 _CURVE_POINTS = 241
 _MOST_MARKED = 150
@@ -63,7 +64,7 @@ def coefficients(analysis: Analysis) -> Chart:
 
 def list_size_against_fdr(analysis: Analysis) -> Chart:
     ranking, least = analysis.ranking, _RATE_TICKS[0][0]
-    sizes = np.unique(np.geomspace(1, ranking.used, 300).round().astype(np.intp))
+    sizes = log_spaced(ranking.used, 300)
     layers: list[Layer] = [Line(sizes, np.maximum(ranking.q[sizes - 1], least), SLATE, width=1.5), Guide("y", 0.05)]
     layers += [
         Points([one.reach], [max(one.fdr, least)], one.colour, one.label, size)
@@ -88,7 +89,7 @@ def fitted_distributions(analysis: Analysis, fits: list[Fit]) -> Chart:
     counts = np.histogram(ranking.z if signed else np.abs(ranking.z), edges)[0].astype(float)
     z = np.linspace(edges[0], edge, _CURVE_POINTS)
     per_density = analysis.study.total_tests * (edges[1] - edges[0]) * (1 if signed else 2)
-    chance = per_density * np.exp(-z * z / 2) / math.sqrt(2 * math.pi)
+    chance = per_density * normal_density(z)
     layers: list[Layer] = [Bars(edges, counts, GREY, "Observed"), Line(z, chance, SLATE, "Chance alone", "dash", 1.2)]
     layers += [Line(z, per_density * np.exp(fit.at(z).log_marginal), fit.prior.colour, fit.prior.label) for fit in fits]
     note = "The counts are on a log scale, so that the tails show."

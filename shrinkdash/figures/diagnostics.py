@@ -6,6 +6,7 @@ from shrinkdash.analysis import diagnostics
 from shrinkdash.analysis.ranking import Ranking
 from shrinkdash.figures.chart import GREY, SLATE, Axis, Bars, Chart, Layer, Line, Points
 from shrinkdash.model.null import Null
+from shrinkdash.model.posterior import normal_density
 
 _HEIGHT = 290
 
@@ -35,13 +36,13 @@ def _bulk(ranking: Ranking) -> Chart:
     signed = ranking.study.signed
     edges = np.linspace(-5 if signed else 0, 5, 41)
     z = np.linspace(edges[0], edges[-1], 161)
-    per_density = ranking.used * (edges[1] - edges[0]) * (1 if signed else 2) / np.sqrt(2 * np.pi)
+    per_density = ranking.used * (edges[1] - edges[0]) * (1 if signed else 2)
     layers: list[Layer] = [
         Bars(edges, np.histogram(ranking.study.z[ranking.rows], edges)[0], GREY),
-        Line(z, per_density * np.exp(-z * z / 2), SLATE, "Chance alone", "dash", 1.2),
+        Line(z, per_density * normal_density(z), SLATE, "Chance alone", "dash", 1.2),
     ]
     if isinstance(bulk := ranking.bulk, Null):
-        fitted = per_density * bulk.share / bulk.width * np.exp(-(((z - bulk.centre) / bulk.width) ** 2) / 2)
+        fitted = per_density * bulk.share / bulk.width * normal_density((z - bulk.centre) / bulk.width)
         layers.append(Line(z, fitted, SLATE, "Fitted"))
     return Chart("bulk", "The bulk of z", Axis("z" if signed else "|z|"), Axis("Tests"), layers, height=_HEIGHT)
 
@@ -50,6 +51,7 @@ def diagnostic_charts(ranking: Ranking) -> list[tuple[Chart, str]]:
     """None for a partial table, which has no bulk."""
     if ranking.is_partial:
         return []
+    ranking = ranking.as_given()
     return [
         (_p_histogram(ranking), diagnostics.histogram_meaning(ranking)),
         (_quantiles(ranking), diagnostics.quantile_meaning(ranking)),

@@ -20,13 +20,14 @@ def top_or_chosen(analysis: Analysis, chosen: Ints) -> Ints:
 
 
 def intervals(analysis: Analysis, rows: Ints) -> Chart:
-    """Shrunken effects where every gene has an interval on that scale, and otherwise shrunken z."""
+    """Shrunken effects where most of the genes have an effect, and otherwise shrunken z."""
     ranking, effect = analysis.ranking, analysis.study.effect
     places = np.sort(ranking.places[rows])
     rows = ranking.rows[places[places >= 0][:MOST_INTERVALS]]
     columns = {name: np.asarray(values) for name, values in computed_columns(analysis, rows).items()}
-    if effect and np.isfinite(columns[f"{analysis.model.priors[0]}_effect_lower"]).all():
-        raw, title, suffixes = columns["raw_effect"], effect.label, ("effect", "effect_lower", "effect_upper")
+    if effect and np.isfinite(columns["raw_effect"]).mean() > 0.5:
+        raw = np.where(np.isinf(columns["raw_effect"]), np.nan, columns["raw_effect"])
+        title, suffixes = effect.label, ("effect", "effect_lower", "effect_upper")
     else:
         raw, title, suffixes = columns["z"], "z" if analysis.study.signed else "|z|", ("mean", "lower", "upper")
 
@@ -39,6 +40,8 @@ def intervals(analysis: Analysis, rows: Ints) -> Chart:
     names = [shortened(name, 28) for name in row_names(ranking.study, rows)]
     y = Axis("", limits=(0.3 - max(len(rows), 1), 0.7), ticks=list(zip(heights, names, strict=True)))
     note = f"Lines are {100 * analysis.rule.interval:g}% credible intervals."
+    if np.isnan(lower).any():
+        note += " A gene has none where its standard error is unknown."
     if np.count_nonzero(places >= 0) > len(rows):
         note += f" The strongest {len(rows)} genes are shown."
     x = Axis(f"Raw and shrunken {title}")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from shrinkdash.arrays import Floats, Ints
+from shrinkdash.arrays import Floats, Ints, log_spaced
 from shrinkdash.figures.chart import SLATE, Axis, Chart, Layer, Line, Points
 from shrinkdash.paper.chains import Run
 from shrinkdash.paper.gibbs import STARTS
@@ -13,7 +13,7 @@ _HEIGHT = 340
 
 
 def _thinned(count: int) -> Ints:
-    return np.unique(np.geomspace(1, count, _MOST_POINTS).round().astype(np.intp)) - 1
+    return log_spaced(count, _MOST_POINTS) - 1
 
 
 def _exact(run: Run, x: Floats | Ints, values: Floats | float) -> Line:

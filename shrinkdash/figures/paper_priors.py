@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from shrinkdash.figures.chart import GREY, SLATE, Axis, Bars, Chart, Dash, Guide, Layer, Line, Points
+from shrinkdash.model.posterior import normal_density
 from shrinkdash.model.priors import StudentT
 from shrinkdash.paper import curves
 from shrinkdash.paper.curves import FIGURE_3_T, HARD_THRESHOLD, POWERS, Sparsity
@@ -24,7 +25,7 @@ def power_of_ten(power: int) -> str:
 
 def _densities(sparsity: Sparsity) -> Chart:
     theta = np.linspace(-6, 6, 400)
-    layers = [Line(theta, np.exp(-(theta**2) / 2) / math.sqrt(2 * math.pi), GREY, "Normal", "dash", 1.2)]
+    layers = [Line(theta, normal_density(theta), GREY, "Normal", "dash", 1.2)]
     layers += [Line(theta, np.exp(curves.log_prior_density(p, theta)), p.colour, p.label) for p in sparsity.priors]
     note = "The horseshoe's density is infinite at 0. With α near 1, most of the t prior lies far off this chart."
     y = Axis("Prior density", limits=(0, 0.6))

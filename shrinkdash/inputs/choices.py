@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from shrinkdash.inputs.names import key
+from shrinkdash.options import flag
 from shrinkdash.refusal import Refusal
 
 _MOST_LISTED = 60
@@ -25,7 +26,7 @@ def choose(wanted: str | None, offered: Sequence[str], setting: str, undecided: 
 
 def ask(cause: str, setting: str, choices: Sequence[str]) -> Refusal:
     """A refusal that one of `choices` mends."""
-    flags = f"Give --{setting.replace('_', '-')} with one of: {listed(choices, _MOST_LISTED)}." if choices else ""
+    flags = f"Give {flag(setting)} with one of: {listed(choices, _MOST_LISTED)}." if choices else ""
     return Refusal(cause, setting=setting, flags=flags, choices=choices)
 
 

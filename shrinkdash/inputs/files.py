@@ -53,6 +53,8 @@ def _read(source: bytes | Path, name: str, sheet: str | None) -> Table:
         raw.seek(0)
         if magic.startswith(_WORKBOOKS):
             return _read_sheet(raw.read(), name, sheet)
+        if sheet is not None:
+            raise Refusal("The file is no workbook, so it has no sheets.", flags="Leave out --sheet.")
         if magic.startswith(_PARQUET) and not magic[4:5].isalnum() and magic[4:5] not in b"\t,; ":
             from shrinkdash.inputs.parquet import read_parquet
 

@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 
 from shrinkdash.arrays import Floats, Ints
 from shrinkdash.model.cells import Curve, Pieces, bin_genes
+from shrinkdash.model.global_scale import GlobalScalePrior
 from shrinkdash.model.likelihood import TINY, Likelihood
-from shrinkdash.model.posterior import Posterior
+from shrinkdash.model.posterior import NEAR_ZERO, Posterior
 from shrinkdash.model.prior import Learned, Prior
 from shrinkdash.model.priors import StudentT
 from shrinkdash.model.sampler import Draws, draw_batches
@@ -28,10 +29,10 @@ Summary = Callable[[Posterior], Floats]
 Seed = int | np.random.Generator | None
 
 
-def fit(z: ArrayLike, prior: Prior | None = None, *, total_tests: int | None = None) -> "Fit":
+def fit(z: ArrayLike, prior: Prior | None = None, *, tau: float | None = None, total_tests: int | None = None) -> "Fit":
     """The exact posterior of θ given z = θ + N(0, 1), under `StudentT()` unless another prior is given.
 
-    When `z` holds only the largest of the tests, `total_tests` is how many there were in all.
+    `tau` holds the prior's τ fixed. When `z` holds only the largest tests, `total_tests` is how many there were.
     """
     values, largest = _checked(z)
     total = len(values) if total_tests is None else total_tests
@@ -43,6 +44,10 @@ def fit(z: ArrayLike, prior: Prior | None = None, *, total_tests: int | None = N
         raise ValueError("z includes 0, so it cannot be the largest of more tests; leave out total_tests.")
 
     prior = prior or StudentT()
+    if tau is not None:
+        if not isinstance(prior, GlobalScalePrior):
+            raise ValueError(f"{prior} has no τ to fix.")
+        prior = replace(prior, tau=tau)
     pieces = bin_genes(values, largest)
     while True:
         learned = prior.learn(Likelihood(pieces.nodes, pieces.counts(), largest, total, unlisted, smallest))
@@ -124,7 +129,9 @@ class Fit:
     @cached_property
     def coefficient(self) -> Floats:
         coefficient = self._look_up("coefficient", lambda posterior: posterior.coefficient, _TOLERANCE)
-        return np.clip(coefficient, 0, 1, out=coefficient)
+        np.clip(coefficient, 0, 1, out=coefficient)
+        coefficient.flags.writeable = False  # the mean is made from it later
+        return coefficient
 
     @cached_property
     def mean(self) -> Floats:
@@ -165,8 +172,10 @@ class Fit:
         near = self._look_up(("near", level), lambda posterior: posterior.quantile(tail), _BOUND_TOLERANCE)
         far = self._look_up(("far", level), lambda posterior: posterior.quantile(1 - tail), _BOUND_TOLERANCE)
         # A bound can be tinier than the tolerance, so its side of zero comes from the chance of the wrong sign.
-        near[(near > 0) & (np.abs(self.z) <= self.sign_cut_off(tail))] = 0
-        np.maximum(far, 0, out=far)
+        excludes_zero = np.abs(self.z) > self.sign_cut_off(tail)
+        wrong_side = np.flatnonzero((near > 0) != excludes_zero)
+        near[wrong_side] = NEAR_ZERO * excludes_zero[wrong_side]
+        np.maximum(far, np.maximum(near, 0), out=far)
         sign = np.copysign(1.0, self.z)
         near *= sign
         far *= sign

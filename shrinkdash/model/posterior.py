@@ -9,11 +9,11 @@ from scipy.special import expit, ndtr, ndtri
 from shrinkdash.arrays import Floats
 from shrinkdash.model.likelihood import LOG_ROOT_2PI
 
-_NEAR_ZERO = 1e-12  # far inside the narrowest component
+NEAR_ZERO = 1e-12  # far inside the narrowest component
 _MOST_STEPS = 80
 
 
-def _normal_density(x: Floats) -> Floats:
+def normal_density(x: Floats) -> Floats:
     logs = np.square(np.clip(x, -30, 30))  # farther out, exp would take its slow path to an underflow
     logs *= -0.5
     logs -= LOG_ROOT_2PI
@@ -64,15 +64,16 @@ class Posterior:
     def _beyond_zero(self) -> Floats:
         return self._spread_cdf(np.zeros(len(self.z)), np.abs(self.z), self.weights)[0]
 
-    def cdf(self, theta: Floats) -> Floats:
-        """P(θ ≤ theta), for one theta a row."""
+    def cdf(self, theta: Floats | float) -> Floats:
+        """P(θ ≤ theta), for one theta, or one a row."""
+        theta = np.broadcast_to(theta, self.z.shape)
         at_zero = np.heaviside(theta, 1.0 if self.point_mass else 0.5)
         return self._spread_cdf(theta, self.z, self.weights)[0] + self.at_zero * at_zero
 
     def mean_distance(self, theta: Floats) -> Floats:
         """E|θ − theta|, for one theta a row."""
         gap, root = self._standardise(theta, self.z), np.sqrt(self._k[1:])
-        folded = root * (2 * _normal_density(gap) + gap * (2 * ndtr(gap) - 1))
+        folded = root * (2 * normal_density(gap) + gap * (2 * ndtr(gap) - 1))
         return np.vecdot(self.weights[:, 1:], folded) + self.at_zero * np.abs(theta)
 
     def quantile(self, probability: float) -> Floats:
@@ -104,14 +105,14 @@ class Posterior:
     def _solve(self, target: Floats, start: Floats, z: Floats, weights: Floats) -> Floats:
         """The positive root, by Newton steps in log θ (roots span many orders of size) kept inside a bracket."""
         roots, rows = np.empty(len(z)), np.arange(len(z))
-        low, high = np.full(len(z), _NEAR_ZERO), np.maximum(z, 0) * (1 + 1e-12) + 10
+        low, high = np.full(len(z), NEAR_ZERO), np.maximum(z, 0) * (1 + 1e-12) + 10
         theta = np.clip(start, 1e-3, high)
         for _ in range(_MOST_STEPS):
             if not len(rows):
                 break
             cdf, gap = self._spread_cdf(theta, z[rows], weights)
             miss = cdf - target[rows]
-            slope = theta * ((weights[:, 1:] * _normal_density(gap)) @ self._k[1:] ** -0.5)
+            slope = theta * ((weights[:, 1:] * normal_density(gap)) @ self._k[1:] ** -0.5)
             low, high = np.where(miss < 0, theta, low), np.where(miss < 0, high, theta)
             newton = theta * np.exp(np.clip(-miss / np.maximum(slope, 1e-200), -50, 50))
             better = np.where((low <= newton) & (newton <= high), newton, np.sqrt(low) * np.sqrt(high))

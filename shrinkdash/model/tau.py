@@ -58,6 +58,8 @@ class TauPosterior:
     @cached_property
     def density(self) -> tuple[Floats, Floats]:
         """Evenly spaced log τ and the posterior density there, unless τ is a single value."""
+        if self.is_single:
+            raise ValueError("τ is a single value, so it has no density.")
         order, (low, high) = len(self.log_tau), self.span
         at_nodes = self.weights / _rule(order)[1] * 2 / (high - low)
         return np.linspace(low, high, _FINE_POINTS), np.maximum(_to_fine_grid(order) @ at_nodes, 0)

@@ -26,9 +26,9 @@ def table_buttons(analysis: Analysis, kind: str = "csv") -> None:
     refusals = []
     with st.container(horizontal=True):
         for rows, label in ROWS.items():
-            output = state.output(analysis, rows)
-            if rows == "chosen" and not output.gene:
+            if rows == "chosen" and not state.output().row:
                 continue
+            output = state.output(rows)
             try:
                 tables.check_fits(analysis, output, kind)
             except Refusal as refusal:

@@ -12,7 +12,7 @@ from typing import Generic, Protocol, TypeVar
 
 import streamlit as st
 
-from shrinkdash.refusal import Refusal
+from shrinkdash.refusal import NO_MEMORY, Refusal
 from shrinkdash.ui.widgets import show_refusal
 
 _KEPT = 3  # of each kind, for each visitor
@@ -106,7 +106,7 @@ def watch(job: Job[Result], show: Callable[[Result], None]) -> None:
         if job.running != was_running:
             st.rerun()
         if isinstance(job.error, MemoryError):
-            show_refusal(Refusal("This machine has too little free memory for that."))
+            show_refusal(Refusal(NO_MEMORY))
         elif job.error:
             raise job.error
         latest = job.latest

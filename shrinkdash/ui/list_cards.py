@@ -27,7 +27,7 @@ def offer_other_null(analysis: Analysis) -> None:
     if not analysis.ranking.null_is_off:
         return
     with st.container(border=True, gap="xsmall"):
-        st.markdown(f"{bulk_meaning(analysis.ranking)} Which it is, the data cannot say, so the null is your choice.")
+        st.markdown(f"{bulk_meaning(analysis.ranking)} You can choose what counts as chance:")
         for null, label in NULLS.items():
             other = Analysis(
                 analysis.source, state.ranking(analysis.source, null), replace(analysis.model, null=null), analysis.rule

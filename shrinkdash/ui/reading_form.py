@@ -38,7 +38,9 @@ def _changed(candidate: Candidate, setting: str, key: str) -> None:
     if setting == "sheet":
         revise(reading=Reading(sheet=value), design=Design(), source=None)
     else:
-        revise(reading=replace(candidate.reading, **dict.fromkeys(_VOIDS.get(setting, ())) | {setting: value}))
+        reading = replace(candidate.reading, **dict.fromkeys(_VOIDS.get(setting, ())) | {setting: value})
+        # Naming a column of statistics says that the table is no matrix.
+        revise(reading=reading, **({"design": Design(), "sample_sheet": None} if setting == "statistic_column" else {}))
 
 
 def _control(candidate: Candidate, setting: str, value: Any, offered: Sequence[str] | Mapping[str, str] | None) -> None:

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from shrinkdash.analysis import Analysis, Source, summary
-from shrinkdash.analysis.naming import take
 from shrinkdash.analysis.ranking import Ranking
 from shrinkdash.exports.output import Output
 from shrinkdash.figures.volcano import SCREEN_POINTS, Volcano
@@ -61,7 +60,7 @@ def current_analysis() -> Analysis:
     return analysis
 
 
-def output(analysis: Analysis, rows: str = "all") -> Output:
+def output(rows: str = "all") -> Output:
     """The export settings that the pages have gathered."""
-    ticked = take(analysis.study.ids, picking.ticked())
-    return Output(rows, tuple(dict.fromkeys(ticked)), st.session_state.get("label_top", Output.label_top))
+    ticked = tuple((picking.ticked() + 1).tolist())  # by row, since ids may repeat
+    return Output(rows, row=ticked, label_top=st.session_state.get("label_top", Output.label_top))

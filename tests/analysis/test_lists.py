@@ -156,6 +156,26 @@ def test_the_empirical_null_reaches_z_and_the_error_rates(save):
     assert_allclose(table["z_before_null"], z)
 
 
+def test_under_an_estimated_null_the_effect_its_interval_and_its_direction_agree(save):
+    z = np.random.default_rng(0).normal(0.7, 1.2, 5000)
+    z[:2] = 14, -14
+    source = Source.open(save(pd.DataFrame({"gene": range(5000), "logFC": z / 4, "z": z})))
+    table = results_frame(analyse(source, Model(null="empirical")))
+    middle = (table["horseshoe_effect_lower"] + table["horseshoe_effect_upper"]) / 2
+    assert_allclose(table["horseshoe_effect"][:2], middle[:2], atol=0.005)
+    assert_allclose(middle[:2], (z[:2] - 0.7) / 4, rtol=0.03)
+    assert_array_equal(table["direction"] == "up", table["horseshoe_mean"] > 0)
+
+
+def test_rows_with_no_direction_are_neither_up_nor_a_shift_of_the_null(save):
+    z = np.random.default_rng(0).normal(size=5000)
+    z[0] = -9
+    effect = np.where(np.arange(5000) % 3 == 0, np.nan, z / 4)
+    analysis = analyse(Source.open(save(pd.DataFrame({"logFC": effect, "p": 2 * stats.norm.sf(np.abs(z))}))))
+    assert not analysis.ranking.null_is_off
+    assert summary.facts(analysis.lists["student_t"])["Direction"] == "0 up, 0 down"
+
+
 def test_no_sign_means_no_direction(save):
     analysis = analyse(Source.open(save(pd.DataFrame({"p": np.random.default_rng(0).random(500) ** 3}))))
     assert "direction" not in results_frame(analysis)

@@ -136,7 +136,7 @@ def test_plot_and_table_are_linked_both_ways(driver, loaded, limma_table):
     page.locator(".dvn-scroller").click(position={"x": 16, "y": 35 * 3.5})
     driver.settle(page, f"About {third}")
     assert page.locator(".annotation-text").all_text_contents() == [third]
-    driver.go_to(page, "Download", "--gene")
+    driver.go_to(page, "Download", "--row")
     assert pd.read_csv(io.BytesIO(download(page, named(page, "Genes you ticked"))[1]))["z_rank"].tolist() == [3]
 
 

@@ -130,7 +130,7 @@ def test_a_table_too_large_for_excel_is_refused(analysis, limma_table, save, mon
 
 
 def test_gene_lists(limma_table, save):
-    limma_table.loc[[0, 1, 2], "Gene.symbol"] = ["A /// B", "", "---"]
+    limma_table.loc[[0, 1, 2, 3], "Gene.symbol"] = ["A /// B", "", "---", "CLU (clusterin; SP-40)"]
     analysis = analyse(Source.open(save(limma_table)))
     files = {
         file.name: file.make().decode().splitlines() for group in gene_list_files(analysis).values() for file in group

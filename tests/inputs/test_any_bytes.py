@@ -1,11 +1,16 @@
 """Whatever comes in, out comes a sound study or a refusal. SHRINKDASH_FUZZ_CASES runs more cases."""
 
+import csv
+import io
 import os
 import random
 
 import numpy as np
 import pytest
 
+from shrinkdash.analysis import Source, analyse
+from shrinkdash.exports.output import Output
+from shrinkdash.exports.tables import write_table
 from shrinkdash.inputs import Reading, guess, read_table, to_study
 from shrinkdash.inputs.reading import EFFECT_SCALES, STATISTICS
 from shrinkdash.refusal import Refusal
@@ -76,3 +81,6 @@ def test_any_bytes_give_a_study_or_a_refusal(make):
             assert all(study.notes[~used])
             assert len(study.ids) == len(study.rows) == len(study.z)
             np.testing.assert_array_equal(to_study(table, guessed).z, study.z)
+            analysis, sink = analyse(Source(table, reading)), io.BytesIO()
+            write_table(sink, analysis, Output(), "csv")
+            assert len(list(csv.reader(io.StringIO(sink.getvalue().decode(), newline="")))) == len(study.z) + 1

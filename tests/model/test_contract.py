@@ -60,7 +60,7 @@ def test_look_ups_match_the_posterior_at_each_gene(prior, seed):
     for name in ("mean", "sd", "coefficient", "wrong_sign"):
         assert_allclose(getattr(some, name), getattr(exact, name), atol=1e-6, rtol=1e-6, err_msg=name)
     assert_allclose(some.interval(0.9), [exact.quantile(0.05), exact.quantile(0.95)], atol=3e-4)
-    assert (exact.wrong_sign[np.prod(some.interval(0.9), axis=0) > 0] < 0.05).all()
+    assert_array_equal(np.prod(some.interval(0.9), axis=0) > 0, exact.wrong_sign < 0.05)
     assert (np.diff(some.coefficient) <= 1e-7).all()
 
 
@@ -79,6 +79,12 @@ def test_a_steep_prior_keeps_its_evidence_where_it_turns():
     result = fit(z, StudentT(10, tau=1e-300))
     assert result.log_evidence == pytest.approx(result.at(z).log_marginal.sum(), abs=1e-2)
     assert_allclose(result.mean, result.at(z).mean, rtol=1e-6, atol=1e-6)
+
+
+def test_tau_can_be_fixed_on_the_prior_or_on_the_fit():
+    assert_array_equal(fit(NOISE, StudentT(2), tau=1e-3).mean, fit(NOISE, StudentT(2, tau=1e-3)).mean)
+    with pytest.raises(ValueError, match="no τ"):
+        fit(NOISE, PRIORS["adaptive_mixture"](), tau=1.0)
 
 
 def test_changing_the_input_afterwards_changes_nothing():

@@ -19,11 +19,14 @@ from shrinkdash.inputs.reading import TESTS, Design, Reading, column_or_none
 from shrinkdash.inputs.study import Expression, Study
 from shrinkdash.inputs.table import Table
 from shrinkdash.inputs.tails import z_from_t
+from shrinkdash.options import to_flags
 from shrinkdash.refusal import Refusal
 
 
 def compare_groups(table: Table, reading: Reading, design: Design, sample_sheet: Table | None) -> Study:
     """Test every row between the design's two groups. Of `reading`, only the id and symbol columns apply."""
+    if idle := to_flags(reading, without=("sheet", "id_column", "symbol_column")):
+        raise Refusal("A matrix is tested whole, from its samples.", flags=f"Leave out {idle[0]}.")
     plan = make_plan(table, Reading(id_column=reading.id_column, symbol_column=reading.symbol_column))
     if plan.obstacle is not None and plan.obstacle.setting in ("id_column", "symbol_column"):
         raise plan.obstacle

@@ -1,6 +1,8 @@
 """Tables, gene lists, figures and the report."""
 
+import sys
 from functools import partial
+from pathlib import Path
 
 import streamlit as st
 
@@ -8,6 +10,7 @@ from shrinkdash.exports.gene_lists import gene_list_files
 from shrinkdash.exports.methods import methods
 from shrinkdash.exports.output import command
 from shrinkdash.ui import downloads, shell, state
+from shrinkdash.ui.safe_text import as_markdown
 from shrinkdash.ui.widgets import KEEP, download
 
 FORMATS = {"csv": "CSV", "tsv": "TSV", "xlsx": "Excel"}
@@ -42,9 +45,9 @@ with st.container(border=True):
     st.caption(f"One gene a line, each once, as {names}.")
     for heading, files in gene_list_files(analysis).items():
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.text(heading, width=130)
+            st.text(heading, width=160)
             for file in files:
-                download(file.label, file.make, file.name, icon=ICON)
+                download(file.label, file.make, file.name, icon=ICON, disabled=file.is_empty)
     if analysis.ranking.is_partial:
         st.caption("A partial table has no background list or whole ranking.")
 
@@ -53,5 +56,6 @@ st.code(methods(analysis)[0], language=None, wrap_lines=True)
 st.subheader("To make it again", anchor=False)
 st.caption("Run this in the folder that holds your file. It writes the table of all rows.")
 st.code(command(analysis, output), language=None, wrap_lines=True)
+st.caption(as_markdown(f"If your terminal does not find shrinkdash, it is in {Path(sys.executable).parent}"))
 if content := st.session_state.get("input_copy"):
     download("The input for that command", partial(bytes, content), analysis.source.table.name, icon=ICON)

@@ -7,7 +7,7 @@ import streamlit as st
 from shrinkdash.analysis import summary
 from shrinkdash.exports.output import Output
 from shrinkdash.figures import genes
-from shrinkdash.figures.volcano import MOST_LABELS, PRINT_POINTS, Volcano
+from shrinkdash.figures.volcano import MOST_LABELS, PRINT, Volcano
 from shrinkdash.ui import downloads, gene_view, picking, shell, state
 from shrinkdash.ui.widgets import KEEP, show_chart
 
@@ -26,7 +26,7 @@ show_chart(
     volcano.chart(analysis, label_top, chosen, found),
     on_select=partial(picking.take_plot_selection, analysis, volcano),
     lasso=tool == "Lasso",
-    for_print=lambda: Volcano(analysis.ranking, PRINT_POINTS).chart(analysis, label_top, chosen, found),
+    for_print=lambda: Volcano(analysis.ranking, PRINT).chart(analysis, label_top, chosen, found),
 )
 
 if not analysis.broadest.size:

@@ -41,6 +41,8 @@ def advise(ranking: Ranking) -> Advice:
     share = familiar.size / ranking.study.total_tests
     passing = f"5% FDR passes {headline(familiar)}"
     use_mixture = f"Use the adaptive mixture, which learns the sizes of the effects: it {_described(mixture)}."
+    if broad.size and not mixture.size:
+        use_mixture = f"Use the adaptive mixture for estimates; for a list, the horseshoe {_described(broad)}."
 
     if ranking.is_partial and broad.runs_off_table:
         finding = "This partial table ends before the cut-offs do, so it cannot show how many signals are weak."
@@ -62,5 +64,8 @@ def advise(ranking: Ranking) -> Advice:
         return Advice(
             mixture.key, "Any signals are weak: no gene passes 5% FDR or stands out from chance.", use_mixture
         )
+    if ranking.tied_at_top:
+        finding = f"A floor on p hides how strong your best genes are, though {passing}."
+        return Advice(mixture.key, finding, use_mixture)
     finding = f"Many of your signals are weak: {passing}, and the strict t prior keeps {strict.size:,}."
     return Advice(mixture.key, finding, use_mixture)

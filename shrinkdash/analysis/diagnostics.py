@@ -52,8 +52,7 @@ def histogram_meaning(ranking: Ranking) -> str:
 
 def quantile_meaning(ranking: Ranking) -> str:
     best = abs(ranking.z[0])
-    tied = ranking.count_above(np.nextafter(best, -np.inf))
-    if tied >= 3:
+    if tied := ranking.tied_at_top:
         return (
             f"p has a floor: {tied:,} tests share the smallest value, {p_text(best)}, so they cannot be ranked "
             "and a strict prior may miss them."
@@ -80,5 +79,5 @@ def bulk_meaning(ranking: Ranking) -> str:
     if bulk.width > 1.05:
         meanings.append("either very many genes change or the p-values are too small")
     elif bulk.width < 0.95:
-        meanings.append("the p-values are cautious, so the lists may be too short")
+        meanings.append("either the p-values are too large or many genes were too weak to test")
     return f"{found}: {', and '.join(meanings)}."

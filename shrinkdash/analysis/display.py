@@ -6,6 +6,7 @@ import pandas as pd
 from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.analysis.naming import row_names, take
 from shrinkdash.analysis.results import computed_columns
+from shrinkdash.analysis.summary import p_text
 from shrinkdash.arrays import Ints
 from shrinkdash.inputs import Study
 
@@ -20,15 +21,19 @@ def display_table(analysis: Analysis, rows: Ints) -> pd.DataFrame:
     shown |= {
         gene_list.label: np.where(columns[f"{key}_selected"], "✓", "") for key, gene_list in analysis.lists.items()
     }
-    shown |= {"p": columns["p_from_z"], "FDR": columns["bh_q"]}
+    has_effects = study.effect is not None and not np.isnan(columns["raw_effect"]).all()
+    z = "z" if study.signed else "|z|"
+    if study.effect and has_effects:
+        shown[f"Raw {study.effect.label.replace('fold change', 'FC')}"] = columns["raw_effect"]
+        shown |= {f"Shrunken, {one.label}": columns[f"{key}_effect"] for key, one in analysis.lists.items()}
+    p, q = columns["p_from_z"], columns["bh_q"]
+    if (p == 0).any():  # too small for a float, so shown as text
+        p = np.array(["" if np.isnan(size) else p_text(size) for size in columns["z"]])
+        q = np.array(["" if np.isnan(rate) else f"{rate:.2e}" if rate else "< 1e-300" for rate in q])
+    shown |= {"p": p, "FDR": q, z: columns["z"]}
     if study.signed:
         shown["Direction"] = columns["direction"]
-    z = "z" if study.signed else "|z|"
-    if study.effect:
-        shown[f"Raw {study.effect.label}"] = columns["raw_effect"]
-        shown |= {f"Shrunken, {one.label}": columns[f"{key}_effect"] for key, one in analysis.lists.items()}
-    shown[z] = columns["z"]
-    if not study.effect:
+    if not has_effects:
         shown |= {f"Shrunken {z}, {one.label}": columns[f"{key}_mean"] for key, one in analysis.lists.items()}
     shown["Tier"] = columns["tier"]
     if study.symbols is not None:
@@ -41,6 +46,15 @@ def display_table(analysis: Analysis, rows: Ints) -> pd.DataFrame:
     return table
 
 
+def in_view(analysis: Analysis, rows: Ints, *, selected_only: bool, by_effect: bool) -> Ints:
+    """Rows that come strongest first, narrowed and put in order for the table."""
+    if selected_only:
+        rows = rows[analysis.broadest.holds(analysis.ranking.places[rows])]
+    if by_effect and analysis.study.effect:
+        rows = rows[np.argsort(-np.abs(analysis.study.effect.values[rows]), kind="stable")]
+    return rows
+
+
 def estimate_lines(analysis: Analysis, row: int, key: str) -> list[str]:
     """One gene's shrunken estimates under one prior."""
     values = {name: np.asarray(column)[0] for name, column in computed_columns(analysis, np.array([row])).items()}
@@ -50,6 +64,8 @@ def estimate_lines(analysis: Analysis, row: int, key: str) -> list[str]:
         mean, lower, upper = (
             round(values[f"{key}_{name}"], 2) + 0.0 for name in (middle, f"{prefix}lower", f"{prefix}upper")
         )
+        if lower == upper == 0:
+            return f"Shrunken {what}: {mean:.2f} (at least {level} sure to be about 0)"
         return f"Shrunken {what}: {mean:.2f}" + ("" if np.isnan(lower) else f" ({level}: {lower:.2f} to {upper:.2f})")
 
     lines = [estimate("z", "mean", ""), f"Shrinkage coefficient: {values[f'{key}_coefficient']:.3f}"]

@@ -9,6 +9,7 @@ import numpy as np
 from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.analysis.lists import GeneList
 from shrinkdash.analysis.naming import row_names
+from shrinkdash.analysis.ranking import Ranking
 from shrinkdash.analysis.summary import p_text
 from shrinkdash.arrays import Floats, Ints
 from shrinkdash.model.fitting import Fit
@@ -19,13 +20,20 @@ RANKED_AT_ONCE = 12_000  # larger tables are ranked on request
 _RANK_VALUES = 200_000_000
 
 
+def _effect_fault(ranking: Ranking, place: int) -> str:
+    effect = ranking.study.effect
+    if effect is None or np.isnan(value := effect.values[ranking.rows[place]]):
+        return "it has no fold change"
+    return f"its raw {effect.label} of {value:.2f} is under your least fold change"
+
+
 def verdict(gene_list: GeneList, place: int) -> str:
     ranking = gene_list.ranking
     own, needed = p_text(ranking.z[place]), gene_list.cut_off
     if place < gene_list.reach:
         if gene_list.holds(np.array([place]))[0]:
             return f"Selected: its p of {own} is within the cut-off of {p_text(needed)}."
-        return f"Not selected: its p of {own} passes, but its raw fold change is too small or missing."
+        return f"Not selected: its p of {own} passes, but {_effect_fault(ranking, place)}."
     if not math.isfinite(needed):
         return "Not selected: this prior finds no signal in the data, so no p would do."
     if ranking.study.at_least[ranking.rows[place]]:
@@ -33,13 +41,15 @@ def verdict(gene_list: GeneList, place: int) -> str:
     return f"Not selected: its p is {own}, and it needed about {p_text(needed)} or less (|z| above {needed:.2f})."
 
 
-def standing(analysis: Analysis, row: int) -> str:
-    """Which priors select a gene, in a line."""
-    place, name = analysis.ranking.places[[row]], shortened(row_names(analysis.study, np.array([row]))[0], 40)
-    holders = [one.label for one in analysis.lists.values() if one.holds(place)[0]]
-    return (
-        f"{name} is {f'selected by {joined(holders)}' if holders else 'not selected'}; the reason is under the table."
-    )
+def standing(analysis: Analysis, rows: Ints) -> str:
+    """How these genes fare, in a line."""
+    places, broadest = analysis.ranking.places[rows], analysis.broadest
+    if len(rows) != 1:
+        return f"Selected by a prior: {np.count_nonzero(broadest.holds(places)):,}."
+    name = shortened(row_names(analysis.study, rows)[0], 40)
+    if holders := [one.label for one in analysis.lists.values() if one.holds(places)[0]]:
+        return f"{name} is selected by {joined(holders)}. More is under the table."
+    return f"{name}. " + (description(analysis, rows[0]) if places[0] < 0 else verdict(broadest, places[0]))
 
 
 def description(analysis: Analysis, row: int) -> str:

@@ -8,6 +8,7 @@ from scipy.special import log_ndtr
 
 from shrinkdash.analysis.naming import row_unit
 from shrinkdash.arrays import Floats, Ints
+from shrinkdash.inputs.numbers import numbers
 from shrinkdash.inputs.study import Study
 from shrinkdash.inputs.tails import p_from_z
 from shrinkdash.model.fitting import fit
@@ -77,6 +78,18 @@ class Ranking:
         scaled *= self.study.total_tests
         scaled /= np.arange(1, self.used + 1)
         return np.ascontiguousarray(np.minimum(np.minimum.accumulate(scaled[::-1]), 1)[::-1])
+
+    @cached_property
+    def own_adjusted(self) -> Floats | None:
+        """The file's own adjusted p-values for the used rows."""
+        column = self.study.adjusted_column
+        return None if column is None else numbers(self.study.rows[column], self.study.decimal)[self.places >= 0]
+
+    @property
+    def tied_at_top(self) -> int:
+        """How many tests share the smallest p, when enough do for it to be a floor; otherwise 0."""
+        tied = self.count_above(np.nextafter(abs(self.z[0]), -np.inf))
+        return tied if tied >= 3 else 0
 
     def count_above(self, cut_off: float) -> int:
         return bisect_left(self.z, -cut_off, key=lambda z: -abs(z))

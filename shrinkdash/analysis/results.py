@@ -10,6 +10,7 @@ from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.analysis.naming import take
 from shrinkdash.arrays import Floats, Ints
 from shrinkdash.inputs.tails import p_from_z
+from shrinkdash.model.fitting import LARGEST_Z
 
 Columns = dict[str, np.ndarray | pa.Array | pa.ChunkedArray]
 
@@ -81,10 +82,10 @@ def _effect_scale(analysis: Analysis, rows: Ints) -> tuple[Floats, Floats]:
     if study.effect is None:
         return np.empty(0), np.empty(0)
     z, effect = study.z[rows], study.effect.values[rows]
-    effect[np.isinf(effect)] = np.nan
+    effect[np.abs(effect) > LARGEST_Z] = np.nan  # infinite, or so large that its bounds would be
     se = np.full(len(rows), np.nan) if study.effect.se is None else study.effect.se[rows]
     np.divide(effect, z, out=se, where=(np.abs(z) >= _LEAST_Z_FOR_SCALE) & ~study.at_least[rows])
-    se[~((se > 0) & np.isfinite(se))] = np.nan
+    se[~((se > 0) & (se < LARGEST_Z))] = np.nan
     return (effect - null.centre * se, se * null.width) if null else (effect, se)
 
 

@@ -41,7 +41,7 @@ class Model:
 
     def __post_init__(self) -> None:
         if not self.priors or not set(self.priors) <= set(PRIORS):
-            raise Refusal(f"Choose one or more priors from {', '.join(PRIORS)}.", setting="priors")
+            raise Refusal("Choose at least one prior.", setting="priors", flags=f"They are {', '.join(PRIORS)}.")
         if self.null not in NULLS:
             raise Refusal(f"The null must be {' or '.join(NULLS)}.", setting="null")
         # The registry's order fixes the order of the columns.

@@ -51,6 +51,9 @@ class Source:
     def title(self) -> str:
         """The file and the comparison in it. This is the user's text."""
         groups = self.study.expression
-        comparison = f"{groups.case_name} against {groups.control_name}" if groups else self.study.reading.contrast
+        contrast = self.study.reading.contrast
+        comparison = (
+            f"{groups.case_name} against {groups.control_name}" if groups else contrast and f"comparison {contrast}"
+        )
         sheet = self.table.sheet if len(self.table.sheets) > 1 else None
         return " · ".join(filter(None, [self.table.name, sheet, comparison]))

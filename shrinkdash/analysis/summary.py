@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from shrinkdash.analysis.comparison import Analysis
-from shrinkdash.analysis.lists import GeneList
+from shrinkdash.analysis.lists import YARDSTICK, YARDSTICK_RATE, GeneList
 from shrinkdash.analysis.naming import genes_in
 from shrinkdash.analysis.ranking import Ranking, log10_p
 from shrinkdash.inputs.reading import NO_COLUMN, STATISTICS
@@ -49,7 +49,7 @@ def facts(gene_list: GeneList) -> dict[str, str]:
     ranking, fit = gene_list.ranking, gene_list.fit
     known = {}
     if ranking.unit != "gene" and ranking.study.symbols is not None and gene_list.size:
-        known["Distinct genes"] = f"{len(genes_in(ranking.study, ranking.rows[gene_list.places])[0]):,}"
+        known["Distinct genes named"] = f"{len(genes_in(ranking.study, ranking.rows[gene_list.places])[0]):,}"
     if gene_list.up_and_down and gene_list.size:
         known["Direction"] = "{:,} up, {:,} down".format(*map(len, gene_list.up_and_down))
     rate = "none, as the list is empty" if gene_list.fdr is None else percent(gene_list.fdr)
@@ -80,6 +80,12 @@ def cautions(gene_list: GeneList) -> list[str]:
         said.append("The cut-off lies beyond the end of the file, so genes that it leaves out may pass too.")
     if hidden := int(np.count_nonzero(ranking.study.at_least[ranking.rows[gene_list.reach :]])):
         said.append(f"The file cannot show whether {counted(hidden, 'gene')} with only a bound on p would pass.")
+    if gene_list.key == YARDSTICK and not ranking.null and ranking.own_adjusted is not None:
+        own = np.count_nonzero(ranking.own_adjusted <= YARDSTICK_RATE)
+        if abs(own - gene_list.reach) > 0.005 * own:  # less is only rounding
+            said.append(
+                f"Your file's own adjusted p passes {own:,}, as its tool counts or adjusts the tests differently."
+            )
     return said
 
 
@@ -88,7 +94,9 @@ def _why_empty(gene_list: GeneList) -> str:
         return f"The fold-change filter removes all that pass the cut-off ({gene_list.reach:,})."
     best = abs(gene_list.ranking.z[0])
     needed = f"|z| above {gene_list.cut_off:.2f}" if math.isfinite(gene_list.cut_off) else "evidence of any signal"
-    return f"No gene passes. It takes {needed}, and the best has {best:.2f}. The ranking still holds."
+    tied = gene_list.ranking.tied_at_top
+    floor = f" The file's p has a floor, shared by {tied:,} tests, which may hide stronger genes." if tied else ""
+    return f"No gene passes. It takes {needed}, and the best has {best:.2f}.{floor} The ranking still holds."
 
 
 def general_notes(analysis: Analysis) -> list[str]:

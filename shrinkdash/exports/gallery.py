@@ -9,15 +9,15 @@ from shrinkdash.figures import comparison, genes
 from shrinkdash.figures.chart import FILE_FORMATS, Chart
 from shrinkdash.figures.diagnostics import diagnostic_charts
 from shrinkdash.figures.printed import to_file
-from shrinkdash.figures.volcano import PRINT_POINTS, Volcano
+from shrinkdash.figures.volcano import PRINT, Medium, Volcano
 
 _MOST_GENE_CHARTS = 20
 
 
-def result_charts(analysis: Analysis, output: Output) -> list[Chart]:
+def result_charts(analysis: Analysis, output: Output, medium: Medium = PRINT) -> list[Chart]:
     chosen = output.chosen_rows(analysis)
     charts = [
-        Volcano(analysis.ranking, PRINT_POINTS).chart(analysis, output.label_top, chosen),
+        Volcano(analysis.ranking, medium).chart(analysis, output.label_top, chosen),
         genes.intervals(analysis, genes.top_or_chosen(analysis, chosen)),
         comparison.posterior_means(analysis),
         comparison.coefficients(analysis),

@@ -19,6 +19,7 @@ class ListFile:
     name: str
     label: str
     make: Callable[[], bytes]
+    is_empty: bool = False
 
 
 def _lines(names: pd.Series) -> list[str]:
@@ -43,12 +44,12 @@ def _ranked(analysis: Analysis) -> bytes:
 def gene_list_files(analysis: Analysis) -> dict[str, list[ListFile]]:
     """The files under each heading. A partial table has no background and no whole ranking."""
     ranking, files = analysis.ranking, {}
-    for gene_list in analysis.lists.values():
+    for gene_list in analysis.all_lists:
         parts = {"selected": ranking.rows[gene_list.places]}
         if gene_list.up_and_down:
             parts["up"], parts["down"] = gene_list.up_and_down
         files[gene_list.label] = [
-            ListFile(f"{gene_list.key}_{part}.txt", part.capitalize(), partial(_list, analysis, rows))
+            ListFile(f"{gene_list.key}_{part}.txt", part.capitalize(), partial(_list, analysis, rows), not len(rows))
             for part, rows in parts.items()
         ]
     if not ranking.is_partial:

@@ -31,8 +31,9 @@ def methods(analysis: Analysis) -> tuple[str, list[str]]:
         origin = f"{_TESTS[test]} of {groups.case_name} against {groups.control_name}"
         references |= {_SMYTH} if test == "moderated" else set()
     else:
-        origin = f"the input's statistic ({_lowered(STATISTICS[study.reading.statistic or 'p'])})"
-    sentences = [f"z-scores for {ranking.used:,} tests were taken from {origin}."]
+        layout = analysis.source.guess.layout
+        origin = f"the {layout or 'input'} table's statistic ({_lowered(STATISTICS[study.reading.statistic or 'p'])})"
+    sentences = [f"z-scores for {ranking.used:,} tests were derived from {origin}."]
     if ranking.is_partial:
         sentences.append(f"These were the largest of {study.total_tests:,} tests; the rest were treated as censored.")
     if null := ranking.null:

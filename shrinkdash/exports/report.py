@@ -17,6 +17,7 @@ from shrinkdash.exports.provenance import provenance, settings_used
 from shrinkdash.figures.chart import Chart
 from shrinkdash.figures.diagnostics import diagnostic_charts
 from shrinkdash.figures.printed import to_file
+from shrinkdash.figures.volcano import REPORT
 
 MOST_ROWS = 10_000
 _ROWS_WHEN_EMPTY = 20
@@ -46,7 +47,7 @@ def report(analysis: Analysis, output: Output) -> bytes:
         analysis=analysis,
         summary=summary,
         advice=advise(ranking),
-        charts=result_charts(analysis, output),
+        charts=result_charts(analysis, output, REPORT),
         diagnostics=diagnostic_charts(ranking),
         image=_image,
         selected=len(selected),

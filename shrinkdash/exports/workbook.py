@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from shrinkdash.exports.column_key import COLUMN_KEY
 from shrinkdash.inputs.numbers import blanks, numbers
 from shrinkdash.inputs.study import Study
 from shrinkdash.refusal import Refusal
@@ -78,11 +79,12 @@ def write_workbook(sink: BinaryIO, chunks: Iterable[pa.Table], study: Study, abo
                 _write_row(sheet, row, values)
         sheet.autofilter(0, 0, row, len(numeric) - 1)
 
-        settings = workbook.add_worksheet("Settings")
-        settings.set_column(0, 0, 26)
-        settings.set_column(1, 1, 110)
-        for row, pair in enumerate(about):
-            _write_row(settings, row, pair)
+        for name, pairs in (("Settings", about), ("Columns", list(COLUMN_KEY.items()))):
+            sheet = workbook.add_worksheet(name)
+            sheet.set_column(0, 0, 26)
+            sheet.set_column(1, 1, 110)
+            for row, pair in enumerate(pairs):
+                _write_row(sheet, row, pair)
 
 
 def _mostly_numbers(cells: pd.Series, decimal: str) -> bool:

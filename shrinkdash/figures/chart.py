@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 # Mid greys read on light and dark pages alike.
 GREY = "#9AA0A8"
+FAINT = "#9AA0A899"  # the same, partly transparent
 SLATE = "#6E7681"
 HIGHLIGHT = "#F0E442"
 INK = "#1F2328"
@@ -64,6 +65,7 @@ class Guide:
     axis: Literal["x", "y"]
     at: float
     colour: str = SLATE
+    name: str = ""  # for a saved file's legend, which has no caption to explain it
 
 
 @dataclass(frozen=True)
@@ -84,5 +86,10 @@ class Chart:
     y: Axis
     layers: Sequence[Layer]
     labels: Sequence[Label] = field(default=())
-    note: str = ""
+    note: str = ""  # a caption, which a saved file keeps out of the picture
     height: int = 380  # pixels on screen
+    omitted: str = ""  # what is not drawn, which a saved file must show too
+
+    @property
+    def caption(self) -> str:
+        return f"{self.note} {self.omitted}".strip()

@@ -1,5 +1,7 @@
 """Charts of one gene, or of a few."""
 
+import re
+
 import numpy as np
 
 from shrinkdash.analysis.comparison import Analysis
@@ -48,6 +50,10 @@ def intervals(analysis: Analysis, rows: Ints) -> Chart:
     return Chart("intervals", "Shrunken estimates", x, y, layers, note=note, height=150 + 24 * len(rows))
 
 
+def _file_name(kind: str, gene: str, row: int) -> str:
+    return f"{kind}_{re.sub('[^A-Za-z0-9]+', '-', gene)[:20].strip('-')}_row_{row + 1}"
+
+
 def _posterior(analysis: Analysis, row: int, name: str) -> Chart:
     place = int(analysis.ranking.places[row])
     z = float(analysis.ranking.z[place])
@@ -72,7 +78,7 @@ def _posterior(analysis: Analysis, row: int, name: str) -> Chart:
         note += f" The spike at zero is cut off. Chance of lying within {BIN_WIDTH / 2:g} of it: {', '.join(spikes)}."
     y = Axis("Posterior density", limits=(-0.06 * top * (len(bins) + 1), top))
     return Chart(
-        f"gene_row_{row + 1}",
+        _file_name("gene", name, row),
         "What its true z could be",
         Axis(f"True z (θ) of {name}"),
         y,
@@ -94,7 +100,7 @@ def _samples(expression: Expression, row: int, name: str) -> Chart:
             ]
     x = Axis("", limits=(-0.6, 1.6), ticks=[(at, shortened(group, 30)) for at, (group, _) in enumerate(groups)])
     y, note = Axis(f"Log expression of {name}"), "Lines are the group means."
-    return Chart(f"samples_row_{row + 1}", "Its samples", x, y, layers, note=note, height=340)
+    return Chart(_file_name("samples", name, row), "Its samples", x, y, layers, note=note, height=340)
 
 
 def gene_charts(analysis: Analysis, row: int) -> list[Chart]:

@@ -66,7 +66,7 @@ def _draw(axes: Axes, layer: Layer) -> Any:
 def _figure(chart: Chart) -> Figure:
     figure = Figure(figsize=(_WIDTH_INCHES, chart.height / 95), layout="constrained")
     axes = figure.subplots()
-    drawn = [(_draw(axes, layer), getattr(layer, "name", "")) for layer in chart.layers]
+    drawn = [(_draw(axes, layer), layer.name) for layer in chart.layers]
     for letter, axis, shown in (("x", chart.x, axes.xaxis), ("y", chart.y, axes.yaxis)):
         axes.set(**{f"{letter}label": _plain(axis.title), f"{letter}scale": "log" if axis.log else "linear"})
         if axis.ticks is not None:
@@ -84,8 +84,8 @@ def _figure(chart: Chart) -> Figure:
         handles, names = zip(*named, strict=True)
         columns = int(np.clip(110 // (max(map(len, names)) + 6), 1, 4))
         figure.legend(handles, names, loc="outside upper center", ncols=columns, frameon=False, fontsize=8)
-    if chart.note:
-        figure.supxlabel(textwrap.fill(_plain(chart.note), 135), size=7, color=SLATE)
+    if chart.omitted:
+        figure.supxlabel(textwrap.fill(_plain(chart.omitted), 135), size=7, color=SLATE)
     return figure
 
 
@@ -94,6 +94,8 @@ def to_file(chart: Chart, kind: str) -> bytes:
     buffer = io.BytesIO()
     with _STYLE_LOCK, mpl.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # a gene's name may be in any script
-        metadata = {"Title": chart.title} | ({"Date": None} if kind == "svg" else {})
+        metadata = {"Title": chart.title, "Description": chart.caption or chart.title} | (
+            {"Date": None} if kind == "svg" else {}
+        )
         _figure(chart).savefig(buffer, format=kind, dpi=PNG_DPI, metadata=metadata)
     return buffer.getvalue()

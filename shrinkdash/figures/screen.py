@@ -18,6 +18,12 @@ def _plain(text: str) -> str:
     return html.escape(printable(text), quote=False)
 
 
+def _rgba(colour: str) -> str:
+    """Plotly takes no transparency in a hex colour."""
+    red, green, blue, alpha = bytes.fromhex(colour[1:].ljust(8, "F"))
+    return f"rgba({red}, {green}, {blue}, {alpha / 255:.2f})"
+
+
 def _axis(axis: Axis) -> dict[str, Any]:
     layout: dict[str, Any] = {
         "title": {"text": _plain(axis.title), "standoff": 18},
@@ -49,7 +55,7 @@ def _trace(layer: Line | Points | Bars) -> dict[str, Any]:
         return trace | {"mode": "lines", "line": {"color": layer.colour, "dash": layer.dash, "width": layer.width}}
     trace |= {
         "mode": "markers",
-        "marker": {"color": layer.colour, "size": layer.size, "symbol": _SYMBOLS[layer.marker]},
+        "marker": {"color": _rgba(layer.colour), "size": layer.size, "symbol": _SYMBOLS[layer.marker]},
     }
     if layer.marker == "diamond":
         trace["marker"]["line"] = {"color": INK, "width": 1}
@@ -76,7 +82,7 @@ def to_plotly(chart: Chart, *, lasso: bool = False) -> go.Figure:
     layout = {
         "height": chart.height,
         # Roomy enough for most charts, since plotly draws a chart twice when it has to widen a margin.
-        "margin": {"l": 76, "r": 15, "t": 46, "b": 66},
+        "margin": {"l": 76, "r": 15, "t": 54, "b": 66},
         "xaxis": _axis(chart.x),
         "yaxis": _axis(chart.y),
         "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},

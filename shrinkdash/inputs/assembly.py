@@ -70,6 +70,9 @@ def _study(plan: Plan, ledger: Ledger, pool: Executor) -> Study:
         reading=reading,
         remarks=(*ledger.remarks, *label_remarks),
         decimal=table.decimal,
+        adjusted_column=next(
+            (name.column for name in plan.columns.having(("adjusted",), plan.contrast.qualifier)), None
+        ),
         undirected=undirected,
     )
 

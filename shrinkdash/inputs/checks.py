@@ -67,7 +67,9 @@ def check_filter(sizes: Floats, effects: Floats, column: str) -> None:
 def check_direction(values: Floats, column: str) -> None:
     """Refuse a column that has both signs in any whole table, if here it has one."""
     if len(values) >= _EDGE and (values.max() < 0 or (values.min() >= 0 and np.mean(values > 0) > 0.5)):
-        raise _filtered(f"Every value in column {column!r} goes the same way", "direction")
+        raise _filtered(
+            f"Every value in column {column!r} goes the same way", "direction (or that column is no effect)"
+        )
 
 
 def _filtered(sign: str, criterion: str) -> Refusal:

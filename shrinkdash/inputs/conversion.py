@@ -12,9 +12,8 @@ from shrinkdash.inputs.pvalues import LogP, Source, bound_zeros, flag_bounds, on
 from shrinkdash.inputs.reading import column_or_none
 from shrinkdash.inputs.study import Effect
 from shrinkdash.inputs.tails import z_from_t
+from shrinkdash.model.fitting import LARGEST_Z
 from shrinkdash.refusal import Refusal
-
-LARGEST_Z = 1e150  # its square is still a float
 
 
 def statistic_to_z(plan: Plan, ledger: Ledger, effect: Effect | None) -> Floats:

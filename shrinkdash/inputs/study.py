@@ -42,4 +42,5 @@ class Study:
     remarks: tuple[str, ...] = ()  # plain sentences on how the file was read; may quote the user's text
     decimal: str = "."
     expression: Expression | None = None
+    adjusted_column: str | None = None  # the file's own adjusted p-values, which are only compared with
     undirected: Mask | None = None  # in a signed study, used rows whose direction the file leaves out; their z is |z|

@@ -75,9 +75,16 @@ def _rule(ranking: Ranking, priors: tuple[str, ...]) -> dict[str, Any]:
     else:
         settings["top"] = st.number_input("Number of genes", 1, None, Rule.top, **_setting("top"))
     if (effect := ranking.study.effect) and effect.log_base:
-        about = "On the fold change in your file, before shrinking. 2 keeps genes at least doubled or halved."
+        about = "On the fold change in your file, before shrinking, and not in logs. 1 keeps every gene."
         settings["min_fold_change"] = st.number_input(
-            "Least raw fold change", 1.0, 1000.0, 1.0, 0.5, "%g", help=about, **_setting("min_fold_change")
+            "Least raw fold change (2 is twofold)",
+            1.0,
+            1000.0,
+            1.0,
+            0.5,
+            "%g",
+            help=about,
+            **_setting("min_fold_change"),
         )
     return settings
 

@@ -23,10 +23,11 @@ def _table_file(analysis: Analysis, output: Output, kind: str) -> bytes:
 
 
 def table_buttons(analysis: Analysis, kind: str = "csv") -> None:
+    counts = {"selected": analysis.broadest.size, "all": len(analysis.study.z), "chosen": len(state.output().row)}
     refusals = []
     with st.container(horizontal=True):
         for rows, label in ROWS.items():
-            if rows == "chosen" and not state.output().row:
+            if rows == "chosen" and not counts[rows]:
                 continue
             output = state.output(rows)
             try:
@@ -36,7 +37,8 @@ def table_buttons(analysis: Analysis, kind: str = "csv") -> None:
                 continue
             make = partial(_table_file, analysis, output, kind)
             look = {"type": "primary" if rows == "selected" else "secondary", "icon": ":material/download:"}
-            download(label, make, f"{FILE_STEMS[rows]}.{kind}", tables.FORMATS[kind], **look)
+            look |= {"help": "Those that any prior selects"} if rows == "selected" else {}
+            download(f"{label} ({counts[rows]:,})", make, f"{FILE_STEMS[rows]}.{kind}", tables.FORMATS[kind], **look)
     for cause in refusals:
         st.warning(cause)
 

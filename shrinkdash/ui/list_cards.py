@@ -7,6 +7,7 @@ import streamlit as st
 from shrinkdash.analysis import Analysis, summary
 from shrinkdash.analysis.diagnostics import bulk_meaning
 from shrinkdash.analysis.settings import NULLS
+from shrinkdash.model.null import Null
 from shrinkdash.ui import state
 from shrinkdash.ui.widgets import prior_heading, set_state
 
@@ -28,13 +29,17 @@ def offer_other_null(analysis: Analysis) -> None:
         return
     with st.container(border=True, gap="xsmall"):
         st.markdown(f"{bulk_meaning(analysis.ranking)} You can choose what counts as chance:")
+        if isinstance(bulk := analysis.ranking.bulk, Null) and bulk.width < 1:
+            st.caption(
+                "A narrower null selects more genes, so choose it only if you know why the p-values are too large."
+            )
         for null, label in NULLS.items():
             other = Analysis(
                 analysis.source, state.ranking(analysis.source, null), replace(analysis.model, null=null), analysis.rule
             )
             counts = ", ".join(f"{one.label} {one.size:,}" for one in other.all_lists)
             in_use = null == analysis.model.null
-            with st.container(horizontal=True, vertical_alignment="center"):
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 st.button(
                     "In use" if in_use else "Use this",
                     f"use_{null}",

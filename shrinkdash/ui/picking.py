@@ -10,7 +10,7 @@ import numpy as np
 import streamlit as st
 
 from shrinkdash.analysis import Analysis
-from shrinkdash.analysis.display import SCIENTIFIC_COLUMNS, display_table
+from shrinkdash.analysis.display import SCIENTIFIC_COLUMNS, display_table, in_view
 from shrinkdash.analysis.gene import standing
 from shrinkdash.analysis.search import Found, search
 from shrinkdash.arrays import Ints
@@ -46,15 +46,17 @@ def narrowed(analysis: Analysis, query: str) -> Ints | None:
         rows = found.rows
         said = f"Found {counted(len(rows), 'row')}{'' if found.is_exact else ' with that in the name'}."
         if found.missing:
-            said += f" Not found ({len(found.missing):,}): {shortened(', '.join(found.missing), 2000)}"
+            said += f" Not found ({len(found.missing):,}): {shortened(', '.join(found.missing), 2000)}."
     else:
         rows, said = None, "Click or lasso in the plot to narrow the table. Tick a row to label its gene and open it."
     found_rows = None if rows is None else analysis.ranking.strongest_first(rows)
-    if found_rows is not None and (row := gene_in_focus(found_rows)) is not None:
-        said = f"{standing(analysis, row)} {said}"
+    if found_rows is not None and len(found_rows):
+        said = f"{said} {standing(analysis, found_rows)}"
     # This line is always there, so that the plot does not move under the pointer.
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.text(said, width="stretch")
+        if found_rows is not None and 0 < len(found_rows) <= PAGE_ROWS:
+            st.button("Tick these", on_click=_set_ticks, args=([*ticked().tolist(), *found_rows.tolist()],))
         st.button("Show all", on_click=set_state(region=None, query=""), disabled=rows is None)
     return found_rows
 
@@ -86,15 +88,27 @@ def _take_ticks(key: str, rows: Ints) -> None:
 
 
 def untick_all() -> None:
-    st.session_state.update(ticked=(), tables=st.session_state.get("tables", 0) + 1)
+    _set_ticks([])
+
+
+def _set_ticks(rows: list[int]) -> None:
+    """A table's own ticks cannot be changed, so the next one is new."""
+    st.session_state.update(ticked=tuple(dict.fromkeys(rows)), tables=st.session_state.get("tables", 0) + 1)
 
 
 def gene_table(analysis: Analysis, rows: Ints) -> None:
+    with st.container(horizontal=True, gap="medium"):
+        selected_only = st.toggle("Selected only", key="selected_only", **KEEP)
+        by_effect = analysis.study.effect is not None and st.toggle("Largest raw change first", key="by_effect", **KEEP)
+    rows = in_view(analysis, rows, selected_only=selected_only, by_effect=by_effect)
     holder, start = st.container(), 0
     if len(rows) > PAGE_ROWS:
         with st.container(horizontal=True, vertical_alignment="center"):
             start = PAGE_ROWS * (st.pagination(-(-len(rows) // PAGE_ROWS), key=f"page_{len(rows)}") - 1)
-            st.caption(f"Rows {start + 1:,} to {min(start + PAGE_ROWS, len(rows)):,} of {len(rows):,}")
+            st.caption(
+                f"Rows {start + 1:,} to {min(start + PAGE_ROWS, len(rows)):,} of {len(rows):,}. "
+                "A header sorts these rows only."
+            )
     rows = rows[start : start + PAGE_ROWS]
     table = display_table(analysis, rows)
     number = st.column_config.NumberColumn

@@ -5,7 +5,7 @@ import streamlit as st
 from shrinkdash.analysis import Analysis, Source, summary
 from shrinkdash.analysis.ranking import Ranking
 from shrinkdash.exports.output import Output
-from shrinkdash.figures.volcano import SCREEN_POINTS, Volcano
+from shrinkdash.figures.volcano import SCREEN, Volcano
 from shrinkdash.ui import controls, picking, shell
 from shrinkdash.ui.widgets import stopping_on_refusal
 
@@ -18,7 +18,7 @@ def load(source: Source) -> None:
     """Make this the data that every page shows. A refusal leaves the earlier data in place."""
     source.study  # noqa: B018
     if (earlier := loaded()) is None or earlier.key != source.key:
-        st.session_state.update(source=source, region=None)
+        st.session_state.update(source=source, region=None, query="")
         picking.untick_all()
         # The null is a judgement about one data set, and must not pass unnoticed to the next.
         st.session_state["null"] = "theoretical"
@@ -34,7 +34,7 @@ def _ranking(key: str, null: str, _source: Source) -> Ranking:  # noqa: ARG001
 
 @st.cache_resource(scope="session", max_entries=2, show_spinner=False)
 def _volcano(key: str, null: str, _ranking: Ranking) -> Volcano:  # noqa: ARG001
-    return Volcano(_ranking, SCREEN_POINTS)
+    return Volcano(_ranking, SCREEN)
 
 
 def ranking(source: Source, null: str = "theoretical") -> Ranking:

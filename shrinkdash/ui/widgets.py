@@ -71,8 +71,8 @@ def show_chart(
             config=_PLOTLY,
             alt=chart.title,
         )
-        if chart.note:
-            st.caption(chart.note)
+        if chart.caption:
+            st.caption(chart.caption)
 
 
 def show_charts(charts: Sequence[Chart], least_width: int = 380) -> None:

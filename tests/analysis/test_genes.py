@@ -12,9 +12,9 @@ from scipy import stats
 from shrinkdash.analysis import Source, analyse, diagnostics, gene
 from shrinkdash.analysis.naming import take
 from shrinkdash.analysis.search import search
-from shrinkdash.figures.chart import Points
+from shrinkdash.figures.chart import Guide, Points
 from shrinkdash.figures.placing import place_labels
-from shrinkdash.figures.volcano import SCREEN_POINTS, Volcano
+from shrinkdash.figures.volcano import SCREEN, Volcano
 from shrinkdash.text import scientific
 
 
@@ -94,12 +94,12 @@ def test_thinning_keeps_chosen_genes_and_a_lasso_takes_hidden_ones(save):
     z = rng.normal(0, 1.3, 40_000)
     table = pd.DataFrame({"gene": [f"g{i}" for i in range(len(z))], "logFC": z * rng.uniform(0.1, 0.5, len(z)), "z": z})
     analysis = analyse(Source.open(save(table)))
-    volcano, dull = Volcano(analysis.ranking, SCREEN_POINTS), np.argsort(np.abs(z))[100:103]
+    volcano, dull = Volcano(analysis.ranking, SCREEN), np.argsort(np.abs(z))[100:103]
     chart = volcano.chart(analysis, 50, dull[:1], dull[1:])
     drawn = np.concatenate([layer.rows for layer in chart.layers if isinstance(layer, Points)])
     assert len(drawn) < 2000
     assert {*dull, *np.argsort(-np.abs(z))[:50]} <= set(drawn)
-    assert "Thinned" in chart.note
+    assert "Thinned" in chart.omitted
     assert f"g{dull[0]}" in [label.text for label in chart.labels]
     caught = analysis.ranking.rows[volcano.inside([0, 100, 0], [0, 100, 100])]
     height = -np.log10(2 * stats.norm.sf(np.abs(z)))
@@ -110,10 +110,19 @@ def test_thinning_keeps_chosen_genes_and_a_lasso_takes_hidden_ones(save):
 def test_labels_never_overlap(seed):
     rng = np.random.default_rng(seed)
     lengths = rng.integers(3, 12, 30).tolist()
-    centres = place_labels(rng.normal(0.8, 0.03, (30, 2)), lengths)
+    centres = place_labels(rng.normal(0.8, 0.03, (30, 2)), lengths, rng.random((500, 2)), SCREEN.letter)
     # In pixels, for a plot of 400 × 360 and letters 7.5 wide and 14 high.
     for (a, a_length), (b, b_length) in combinations(zip(centres, lengths, strict=True), 2):
         assert abs(a[0] - b[0]) * 400 > 7.5 * (a_length + b_length) / 2 or abs(a[1] - b[1]) * 360 > 14
+
+
+def test_a_tall_volcano_keeps_every_tier_and_the_cut_offs_in_view(save):
+    z = np.random.default_rng(0).normal(0, 1.5, 30_000)
+    z[:5] = 70
+    analysis = analyse(Source.open(save(pd.DataFrame({"logFC": z / 3, "z": z}))))
+    chart = Volcano(analysis.ranking, SCREEN).chart(analysis, 0, np.empty(0, int))
+    assert {tier.name for tier in analysis.tiers} <= {layer.name for layer in chart.layers}
+    assert min(layer.at for layer in chart.layers if isinstance(layer, Guide)) > 0.03 * chart.y.limits[1]
 
 
 def test_scientific_notation_survives_underflow_and_rounding():

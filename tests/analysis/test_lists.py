@@ -176,6 +176,13 @@ def test_rows_with_no_direction_are_neither_up_nor_a_shift_of_the_null(save):
     assert summary.facts(analysis.lists["student_t"])["Direction"] == "0 up, 0 down"
 
 
+def test_a_different_count_in_the_file_is_explained(source, limma_table, save):
+    assert not summary.cautions(analyse(source).yardstick)
+    limma_table["adj.P.Val"] = np.minimum(limma_table["P.Value"] * 2000, 1)
+    said = summary.cautions(analyse(Source.open(save(limma_table))).yardstick)
+    assert f"own adjusted p passes {(limma_table['adj.P.Val'] <= 0.05).sum()}," in said[0]
+
+
 def test_no_sign_means_no_direction(save):
     analysis = analyse(Source.open(save(pd.DataFrame({"p": np.random.default_rng(0).random(500) ** 3}))))
     assert "direction" not in results_frame(analysis)
@@ -188,7 +195,7 @@ def test_probes_and_genes_are_counted_apart(source, limma_table):
     analysis = analyse(source)
     gene_list, chosen = analysis.lists["horseshoe"], results_frame(analysis)["horseshoe_selected"]
     assert summary.headline(gene_list) == f"{chosen.sum()} probes"
-    assert summary.facts(gene_list)["Distinct genes"] == str(limma_table["Gene.symbol"][chosen].nunique())
+    assert summary.facts(gene_list)["Distinct genes named"] == str(limma_table["Gene.symbol"][chosen].nunique())
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ def test_upload_compare_download_and_the_reports_command(driver, loaded, tmp_pat
     shown = page.get_by_test_id("stMetricValue").all_inner_texts()
     assert shown[:2] == [f"{selection[f'{key}_selected'].sum()} probes" for key in ("student_t", "horseshoe")]
 
-    page.get_by_label("Least raw fold change", exact=True).fill("2")
+    page.get_by_label("Least raw fold change (2 is twofold)", exact=True).fill("2")
     page.keyboard.press("Enter")
     driver.settle(page, "raw fold change of at least 2")
     driver.go_to(page, "Download", "--min-fold-change 2")

@@ -172,6 +172,17 @@ def test_search_says_what_is_missing_and_why_a_gene_is_not_selected(app):
         assert said in words(app)
 
 
+def test_found_genes_can_be_ticked_and_the_table_ordered_over_all_rows(app, limma_table):
+    go(upload(app, limma_table), "genes").toggle(key="by_effect").set_value(True).run()
+    assert app.dataframe[0].value["Id"][0] == limma_table["ID"][limma_table["logFC"].abs().idxmax()]
+    app.text_input(key="query").input("G900").run()
+    labelled(app.button, "Tick these").click().run()
+    assert {"1801", "1802"} <= set(go(app, "download").code[1].value.split())
+    assert len(go(sample(app, "Prostate cancer"), "genes").dataframe[0].value) == 200
+    app.toggle(key="selected_only").set_value(True).run()
+    assert len(app.dataframe[0].value) == 48
+
+
 def test_advice_adds_the_mixture_in_one_click(app):
     labelled(go(sample(app, "Leukaemia"), "advice").button, "Show the adaptive mixture too").click().run()
     assert len(counts(app)) == 4

@@ -13,7 +13,7 @@ from benchmarks import browser
 from benchmarks.inputs import SHAPES, Row, make_z, write_table
 
 ROWS = 55_000
-_REPEATS = 7
+_REPEATS = 15
 PAGES = {"Compare priors": "Tiers", "Genes": "Ranked table", "Which prior?": "log Bayes", "Download": "make it again"}
 
 # From Enter in a control until the page has changed, the script has ended and the browser has painted what it sent.

@@ -16,7 +16,7 @@ SCIENTIFIC_COLUMNS = ("p", "FDR")
 
 def display_table(analysis: Analysis, rows: Ints) -> pd.DataFrame:
     study, ranking = analysis.study, analysis.ranking
-    columns = {name: np.asarray(values) for name, values in computed_columns(analysis, rows).items()}
+    columns = {name: np.asarray(values) for name, values in computed_columns(analysis, rows, with_bounds=False).items()}
     shown = {"Rank": pd.array(columns["z_rank"], "Int64"), "Gene": row_names(ranking.study, rows)}
     shown |= {
         gene_list.label: np.where(columns[f"{key}_selected"], "✓", "") for key, gene_list in analysis.lists.items()

@@ -28,8 +28,8 @@ def _trimmed(values: Floats) -> Floats:
     return np.rint(values * scale) / scale
 
 
-def computed_columns(analysis: Analysis, rows: Ints) -> Columns:
-    """Our own columns. Numbers are NaN in an unused row."""
+def computed_columns(analysis: Analysis, rows: Ints, *, with_bounds: bool = True) -> Columns:
+    """Our own columns. Numbers are NaN in an unused row. The bounds take the longest to work out."""
     study, ranking = analysis.study, analysis.ranking
     places = ranking.places[rows]
     blank = np.where(places < 0, np.nan, 0.0)
@@ -40,14 +40,16 @@ def computed_columns(analysis: Analysis, rows: Ints) -> Columns:
     later: Columns = {}
     for key, whole_fit in analysis.fits.items():
         fit = whole_fit.subset(places)
-        lower, upper = fit.interval(analysis.rule.interval)
-        main = {"mean": fit.mean, "coefficient": fit.coefficient, "lower": lower, "upper": upper}
+        bounds = dict(zip(("lower", "upper"), fit.interval(analysis.rule.interval), strict=True)) if with_bounds else {}
+        main = {"mean": fit.mean, "coefficient": fit.coefficient, **bounds}
         more = {"sd": fit.sd}
-        more |= {"wrong_sign": fit.wrong_sign} if fit.local_fdr is None else {"lfsr": fit.wrong_sign}
-        if fit.local_fdr is not None:
-            more["lfdr"] = fit.local_fdr
+        if fit.local_fdr is None:
+            more["wrong_sign"] = fit.wrong_sign
+        else:
+            more |= {"lfsr": fit.wrong_sign, "lfdr": fit.local_fdr}
         if effect is not None:
-            more |= {"effect": fit.coefficient * centred, "effect_lower": lower * scale, "effect_upper": upper * scale}
+            more["effect"] = fit.coefficient * centred
+            more |= {f"effect_{name}": bound * scale for name, bound in bounds.items()}
         first |= {f"{key}_{name}": _trimmed(values + blank) for name, values in main.items()}
         first[f"{key}_selected"] = analysis.lists[key].holds(places)
         later |= {f"{key}_{name}": _trimmed(values + blank) for name, values in more.items()}

@@ -97,4 +97,4 @@ def to_plotly(chart: Chart, *, lasso: bool = False) -> go.Figure:
         ],
     }
     traces = [_trace(layer) for layer in chart.layers if not isinstance(layer, Guide)]
-    return go.Figure(traces, layout)
+    return go.Figure(traces, layout, _validate=False)  # checking each point takes longer than the fit; a test checks

@@ -70,6 +70,7 @@ class Volcano:
         self._thinned = np.union1d(placed[:_TOP_DRAWN], placed[thin(x, y, medium.most_points)])
         self._hover = dict(zip(self._thinned.tolist(), hover_texts(ranking, self._thinned), strict=True))
         self._placed = len(placed)
+        self._last_labels: tuple[list[int], list[Label]] = [], []  # most redraws label the same genes
 
     def _height(self, z: Floats | float) -> Floats:
         return np.abs(log10_p(z)) ** self._power
@@ -95,7 +96,9 @@ class Volcano:
         marked = (
             first if found is None else np.append(first, np.setdiff1d(self._drawable(ranking.places[found]), first))
         )
-        labels = self._labels(ranking, wanted[:MOST_LABELS])
+        if (labelled := wanted[:MOST_LABELS].tolist()) != self._last_labels[0]:
+            self._last_labels = labelled, self._labels(ranking, wanted[:MOST_LABELS])
+        labels = self._last_labels[1]
 
         # A thin tier could otherwise lose all its points.
         ends = [np.arange(max(tier.reach - _DRAWN_OF_TIER, 0), tier.reach) for tier in analysis.tiers]

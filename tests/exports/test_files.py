@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
+import plotly.graph_objects as go
 import pyarrow as pa
 import pytest
 from PIL import Image
@@ -23,6 +24,7 @@ from shrinkdash.exports.delimited import header_line, row_lines
 from shrinkdash.exports.gene_lists import gene_list_files
 from shrinkdash.exports.output import Output
 from shrinkdash.exports.report import report
+from shrinkdash.figures.diagnostics import diagnostic_charts
 from shrinkdash.figures.printed import to_file
 from shrinkdash.figures.screen import to_plotly
 from shrinkdash.refusal import Refusal
@@ -150,13 +152,22 @@ def test_figures_are_vector_and_print_resolution_with_inert_text(hostile):
         svg = ElementTree.fromstring(to_file(chart, "svg"))
         assert not {element.tag.split("}")[1] for element in svg.iter()} & {"image", "script", "a"}
         assert "$\\nonsense$" in "".join(svg.itertext())
-        figure = to_plotly(chart)
+        figure = go.Figure(to_plotly(chart).to_dict())
         shown = [*(note.text for note in figure.layout.annotations), *(figure.layout.yaxis.ticktext or ())]
         shown += [text for trace in figure.data for text in trace.text or ()]
         assert any("&lt;script&gt;" in text for text in shown)
         assert not any("<" in text for text in shown)
     image = Image.open(io.BytesIO(to_file(volcano, "png")))
     assert (round(image.info["dpi"][0]), image.width) == (600, 4020)
+
+
+def test_every_chart_is_valid_plotly(analysis):
+    charts = [
+        *gallery.result_charts(analysis, Output(row=(1, 900))),
+        *(c for c, _ in diagnostic_charts(analysis.ranking)),
+    ]
+    for chart in charts:
+        assert go.Figure(to_plotly(chart).to_dict()).data
 
 
 def test_report_is_inert_and_its_command_makes_the_same_table(hostile, tmp_path, monkeypatch):

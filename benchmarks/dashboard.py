@@ -31,7 +31,7 @@ _TIME_NEXT_REDRAW = f"""() => {{
     }}, {{capture: true, once: true}});
 }}"""
 _PRESS_COMPARE = """name => document.body.textContent.includes(name + '\\n')
-    && ![...document.querySelectorAll('button')].find(button => button.textContent.includes('Compare the')).click()"""
+    && [...document.querySelectorAll('button')].some(one => one.textContent.includes('Compare the') && !one.click())"""
 
 
 def redraw(page: Page, label: str, repeats: int = _REPEATS) -> float:

@@ -6,11 +6,13 @@ from pathlib import Path
 
 import pandas as pd
 import psutil
+from playwright.sync_api import Page
 
 from benchmarks import browser
-from benchmarks.dashboard import ROWS
+from benchmarks.dashboard import ROWS, redraw
 from benchmarks.inputs import make_z, write_table
 from shrinkdash import Horseshoe, fit
+from shrinkdash.paper.plan import PRESETS
 
 VISITORS, UPLOADS = 10, 100
 
@@ -18,6 +20,14 @@ VISITORS, UPLOADS = 10, 100
 def _horseshoe_count(path: Path) -> int:
     table = pd.read_csv(path).dropna()
     return int((fit(table["stat"], Horseshoe()).coefficient > 0.5).sum())
+
+
+def _start_long_simulation(page: Page, url: str) -> None:
+    page.goto(url + "simulations")
+    page.get_by_role("combobox", name="Study").click()
+    page.get_by_role("option", name=PRESETS["paper"].title).click()
+    page.get_by_role("button", name="Run 12,800").click()
+    page.get_by_role("button", name="Stop").wait_for()
 
 
 def measure() -> pd.DataFrame:
@@ -49,6 +59,11 @@ def measure() -> pd.DataFrame:
             f"{VISITORS} browsers at once, each with its own results.csv": f"{right} right, in {seconds:.0f} s",
             "The server's memory then": megabytes(),
         }
+        idle = redraw(pages[0], "Student t's α", 7)
+        _start_long_simulation(pages[1], server.url)
+        busy = redraw(pages[0], "Student t's α", 7)
+        pages[1].get_by_role("button", name="Stop").click()  # which also shows that it was still running
+        found["A redraw, alone and during another browser's long simulation"] = f"{idle:.2f} s and {busy:.2f} s"
         for page in pages[1:]:
             page.close()
 

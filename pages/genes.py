@@ -1,7 +1,5 @@
 """The volcano plot, the ranked table, and one gene at a time."""
 
-from functools import partial
-
 import streamlit as st
 
 from shrinkdash.analysis import summary
@@ -20,11 +18,11 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     # Streamlit turns clicks off while the lasso is out, so it is one or the other.
     tool = st.segmented_control("Pick by", ["Click", "Lasso"], default="Click", required=True, key="tool", **KEEP)
     label_top = st.number_input("Label the top", 0, MOST_LABELS, Output.label_top, key="label_top", width=140, **KEEP)
-found = picking.narrowed(analysis, query)
+found = picking.narrowed(analysis, volcano, query)
 chosen = picking.chosen(found)
 show_chart(
     volcano.chart(analysis, label_top, chosen, found),
-    on_select=partial(picking.take_plot_selection, analysis, volcano),
+    on_select=picking.note_plot_selection,
     lasso=tool == "Lasso",
     for_print=lambda: Volcano(analysis.ranking, PRINT).chart(analysis, label_top, chosen, found),
 )

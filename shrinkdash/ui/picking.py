@@ -37,8 +37,9 @@ def search_box() -> str:
     return st.text_input("Find genes", key="query", placeholder=hint, on_change=set_state(region=None), **KEEP).strip()
 
 
-def narrowed(analysis: Analysis, query: str) -> Ints | None:
+def narrowed(analysis: Analysis, volcano: Volcano, query: str) -> Ints | None:
     """The rows picked in the plot or found by name, strongest first; None when nothing narrows the table."""
+    _take_plot_selection(analysis, volcano)
     if (rows := st.session_state.get("region")) is not None:
         said = f"{counted(len(rows), 'row')} picked in the plot."
     elif query:
@@ -72,13 +73,18 @@ def gene_in_focus(found: Ints | None) -> int | None:
     return int(candidates[-1]) if len(candidates) else None
 
 
-def take_plot_selection(analysis: Analysis, volcano: Volcano) -> None:
-    selection = st.session_state["chart_volcano"]["selection"]
+def note_plot_selection() -> None:
+    st.session_state.update(plot_selection=st.session_state["chart_volcano"]["selection"], query="")
+
+
+def _take_plot_selection(analysis: Analysis, volcano: Volcano) -> None:
+    if (selection := st.session_state.pop("plot_selection", None)) is None:
+        return
     if shapes := [*selection["lasso"], *selection["box"]]:
         rows = analysis.ranking.rows[np.concatenate([volcano.inside(shape["x"], shape["y"]) for shape in shapes])]
     else:
         rows = np.array([point["customdata"] for point in selection["points"] if "customdata" in point], np.intp)
-    st.session_state.update(region=np.unique(rows) if len(rows) else None, query="")
+    st.session_state["region"] = np.unique(rows) if len(rows) else None
 
 
 def _take_ticks(key: str, rows: Ints) -> None:
@@ -109,7 +115,7 @@ def gene_table(analysis: Analysis, rows: Ints) -> None:
                 f"Rows {start + 1:,} to {min(start + PAGE_ROWS, len(rows)):,} of {len(rows):,}. "
                 "A header sorts these rows only."
             )
-    rows = rows[start : start + PAGE_ROWS]
+    rows = rows[start : start + PAGE_ROWS].copy()  # a view would keep the whole ranking alive in the callback
     table = display_table(analysis, rows)
     number = st.column_config.NumberColumn
     formats = {

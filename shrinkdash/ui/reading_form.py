@@ -33,8 +33,8 @@ _VOIDS = {
 }
 
 
-def _changed(candidate: Candidate, setting: str, key: str) -> None:
-    value = st.session_state[key]
+def _changed(setting: str, key: str) -> None:
+    value, candidate = st.session_state[key], st.session_state["candidate"]
     if setting == "sheet":
         revise(reading=Reading(sheet=value), design=Design(), source=None)
     else:
@@ -45,7 +45,7 @@ def _changed(candidate: Candidate, setting: str, key: str) -> None:
 
 def _control(candidate: Candidate, setting: str, value: Any, offered: Sequence[str] | Mapping[str, str] | None) -> None:
     key = f"{setting}_{candidate.serial}"
-    shared: dict[str, Any] = {"key": key, "on_change": _changed, "args": (candidate, setting, key)}
+    shared: dict[str, Any] = {"key": key, "on_change": _changed, "args": (setting, key)}
     if offered is None:
         st.number_input(_LABELS[setting], 1 if setting == "total_tests" else 0.1, value=value, **shared)
         return

@@ -1,6 +1,8 @@
 """The pages, driven through app.py."""
 
+import gc
 import tomllib
+import weakref
 
 import numpy as np
 import pandas as pd
@@ -134,6 +136,15 @@ def test_one_changed_value_in_a_large_table_is_not_served_stale(app):
     assert counts(upload(app, table))[0] == "0 genes"
     table.loc[31_234, "z"] = 12
     assert counts(upload(app, table))[0] == "1 gene"
+
+
+def test_earlier_uploads_are_let_go(app, limma_table):
+    earlier = []
+    for rows in range(1000, 1004):
+        go_everywhere(upload(app, limma_table[:rows]))
+        earlier.append(weakref.ref(app.session_state["source"].study))
+    gc.collect()
+    assert [study() for study in earlier[:-1]] == [None] * 3
 
 
 def test_a_cut_table_asks_for_the_total(app, prostate):

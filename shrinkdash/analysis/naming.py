@@ -28,6 +28,8 @@ def blank_symbols(symbols: pd.Series) -> Mask:
 def split_symbols(symbols: pd.Series) -> tuple[pa.ChunkedArray, Ints]:
     """Each gene in cells such as "A /// B" or "A;B", with the position of its cell."""
     text = arrow(symbols)
+    if not pc.any(pc.match_substring_regex(text, ";|///")).as_py():
+        return pc.utf8_trim_whitespace(text), np.arange(len(text))
     is_list = pc.match_substring_regex(text, r"^[^ ;]+(; ?[^ ;]*)+$")  # in a description, a semicolon parts no genes
     parts = pc.split_pattern(pc.if_else(is_list, pc.replace_substring(text, ";", "///"), text), "///")
     return pc.utf8_trim_whitespace(pc.list_flatten(parts)), pc.list_parent_indices(parts).to_numpy()

@@ -31,8 +31,10 @@ def look_up(study: Study, terms: Sequence[str]) -> Found:
     wanted = pc.utf8_lower(pc.utf8_trim_whitespace(pa.array(terms, pa.large_string())))
     rows, seen = [], set()
     for column in _name_columns(study) if terms else []:
-        whole = pc.utf8_trim_whitespace(arrow(column)), np.arange(len(column))
-        for names, positions in (whole, split_symbols(column)):
+        spellings = [split_symbols(column)]
+        if len(spellings[0][0]) > len(column):  # a cell of several genes is also found whole
+            spellings.append((pc.utf8_trim_whitespace(arrow(column)), np.arange(len(column))))
+        for names, positions in spellings:
             lowered = pc.utf8_lower(names)
             hit = pc.is_in(lowered, wanted)
             rows.append(positions[hit.to_numpy()])
@@ -44,9 +46,11 @@ def look_up(study: Study, terms: Sequence[str]) -> Found:
 def search(study: Study, query: str) -> Found:
     """A name, a pasted list of names or, failing those, a part of a name."""
     query = query.strip()
-    if len((whole := look_up(study, [query])).rows):
-        return whole
-    listed = look_up(study, re.findall(r"""[^\s,;"]+""", query))
+    terms = re.findall(r"""[^\s,;"]+""", query)
+    listed = look_up(study, [query, *terms])
+    if query not in listed.missing:  # one name, which may have spaces in it
+        return listed if terms == [query] else look_up(study, [query])
+    listed = Found(listed.rows, tuple(term for term in listed.missing if term != query or terms == [query]))
     if len(listed.rows):
         return listed
     within = [column.str.contains(query, case=False, regex=False).to_numpy() for column in _name_columns(study)]

@@ -6,10 +6,12 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.analysis.naming import genes_in
-from shrinkdash.arrays import Ints
+from shrinkdash.arrays import Floats, Ints
 from shrinkdash.exports.delimited import inert
 from shrinkdash.inputs.numbers import arrow
 
@@ -22,12 +24,15 @@ class ListFile:
     is_empty: bool = False
 
 
-def _lines(names: pd.Series) -> list[str]:
-    return inert(arrow(names.str.replace(r"[\t\r\n]", " ", regex=True))).to_pylist()
+def _lines(names: pd.Series, *scores: Floats) -> bytes:
+    """Enrichment tools read no quotes, so a line break or tab in a name becomes a space."""
+    cells = [inert(arrow(names.str.replace(r"[\t\r\n]", " ", regex=True))), *map(pa.array, scores)]
+    lines = pc.binary_join_element_wise(*(column.cast(pa.string()) for column in cells), "\t")
+    return "\n".join([*lines.to_pylist(), ""]).encode()
 
 
 def _list(analysis: Analysis, rows: Ints) -> bytes:
-    return "".join(f"{name}\n" for name in _lines(genes_in(analysis.study, rows)[0])).encode()
+    return _lines(genes_in(analysis.study, rows)[0])
 
 
 def _ranked(analysis: Analysis) -> bytes:
@@ -36,9 +41,7 @@ def _ranked(analysis: Analysis) -> bytes:
     names, rows = genes_in(analysis.study, ranking.rows[ranking.directed[ranking.rows]])
     z = ranking.z_by_row[rows]
     order = np.argsort(-z, kind="stable")
-    return "".join(
-        f"{name}\t{score:.10g}\n" for name, score in zip(_lines(names.iloc[order]), z[order], strict=True)
-    ).encode()
+    return _lines(names.iloc[order], z[order])
 
 
 def gene_list_files(analysis: Analysis) -> dict[str, list[ListFile]]:
@@ -54,7 +57,7 @@ def gene_list_files(analysis: Analysis) -> dict[str, list[ListFile]]:
         ]
     if not ranking.is_partial:
         files["All tested"] = [
-            ListFile("background.txt", "Background", partial(_list, analysis, ranking.rows)),
+            ListFile("background.txt", "Background", partial(_list, analysis, np.flatnonzero(ranking.places >= 0))),
             ListFile("ranked.rnk", "Ranked, for GSEA", partial(_ranked, analysis)),
         ]
     return files

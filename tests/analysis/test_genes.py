@@ -28,6 +28,7 @@ def analysis(limma_table, save):
     ("query", "rows", "missing"),
     [
         ("g1", [2, 3], ()),
+        ("tp53 /// wrap53", [10], ()),
         ("wrap53, 0007_AT\nnope", [7, 10], ("nope",)),
         ("Heat shock 70", [11], ()),
         ("shock", [11], ()),

@@ -28,7 +28,7 @@ MOST_MARKED = 4000
 MOST_LABELS = 50
 _TOP_DRAWN, _DRAWN_OF_TIER = 200, 20
 _LABEL_LENGTH = 18
-_TALLEST_PLAIN = 60  # a taller plot would flatten the genes near the cut-offs, so it gets a square-root scale
+_TALLEST_PLAIN = 30  # a taller plot would flatten the genes near the cut-offs, so it gets a square-root scale
 
 
 def hover_texts(ranking: Ranking, places: Ints) -> list[str]:

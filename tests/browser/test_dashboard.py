@@ -102,8 +102,10 @@ def test_plot_and_table_are_linked_both_ways(driver, loaded, limma_table):
     driver.go_to(page, "Genes", "Ranked table")
     x, y = limma_table["logFC"], -np.log10(limma_table["P.Value"])
 
-    def at(*point):
-        return page.locator(".st-key-chart_volcano .js-plotly-plot").evaluate(POSITION, point)
+    assert page.get_by_text("−log10 p (square-root scale)").is_visible()
+
+    def at(across, up):
+        return page.locator(".st-key-chart_volcano .js-plotly-plot").evaluate(POSITION, [across, up**0.5])
 
     def pick_by(tool, mode):
         page.get_by_text(tool, exact=True).click()

@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import io
 import signal
 import sys
 from collections.abc import Sequence
@@ -44,6 +45,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
 
     use_one_blas_thread()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a Windows pipe has no τ
     # As an exception, a request to stop lets unfinished files be removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

@@ -11,6 +11,11 @@ from shrinkdash.refusal import Refusal
 Writer = Callable[[BinaryIO], object]
 
 
+def writer(make: Callable[[], bytes]) -> Writer:
+    """For a file that is made whole in memory, when its turn comes."""
+    return lambda sink: sink.write(make())
+
+
 def check_targets(targets: Iterable[Path], inputs: Iterable[Path] = ()) -> None:
     kept, seen = [path for path in inputs if path.exists()], set()
     for target in targets:

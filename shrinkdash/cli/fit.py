@@ -1,17 +1,15 @@
 """`shrinkdash fit`: a table in, the results out."""
 
 import argparse
-import io
 import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO
 
 from shrinkdash.analysis import Analysis, Model, Rule, Source, analyse, summary
 from shrinkdash.analysis.diagnostics import bulk_meaning
 from shrinkdash.analysis.settings import idle_settings
-from shrinkdash.cli.files import Writer, check_targets, write_all
+from shrinkdash.cli.files import Writer, check_targets, write_all, writer
 from shrinkdash.exports import tables
 from shrinkdash.exports.gene_lists import gene_list_files
 from shrinkdash.exports.output import Output
@@ -68,8 +66,6 @@ def run(arguments: list[str]) -> int:
     writers = _writers(parsed, analysis, output, progress)
     check_targets((path for path, _ in writers), inputs)
     write_all(dict(writers))
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a Windows pipe has no τ
     written = [f"Wrote {path}" for path in (parsed.out, parsed.report, parsed.lists, parsed.figures) if path]
     for folder in {parsed.lists, parsed.figures} - {None}:
         kinds, made = {path.suffix for path, _ in writers if path.parent == folder}, dict(writers)
@@ -99,10 +95,6 @@ class _Progress:
             self.say(f"Writing, {10 * self._tenths}%")
 
 
-def _write_made(make: Callable[[], bytes], sink: BinaryIO) -> None:
-    sink.write(make())
-
-
 def _writers(
     parsed: argparse.Namespace, analysis: Analysis, output: Output, progress: _Progress
 ) -> list[tuple[Path, Writer]]:
@@ -118,7 +110,7 @@ def _writers(
             made += [(parsed.figures / name, make) for name, make in gallery.figure_files(analysis, output).items()]
         if parsed.report:
             made.append((parsed.report, partial(report.report, analysis, output)))
-    writers: list[tuple[Path, Writer]] = [(path, partial(_write_made, make)) for path, make in made]
+    writers: list[tuple[Path, Writer]] = [(path, writer(make)) for path, make in made]
     if parsed.out:
         table = partial(tables.write_table, analysis=analysis, output=output, kind=_kind(parsed.out), progress=progress)
         writers.insert(0, (parsed.out, table))

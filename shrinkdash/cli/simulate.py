@@ -6,15 +6,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import fields, replace
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
 from shrinkdash.analysis import Model, Source, analyse
-from shrinkdash.cli.files import Writer, check_targets, write_all
+from shrinkdash.cli.files import Writer, check_targets, write_all, writer
 from shrinkdash.figures import paper_priors
-from shrinkdash.figures.chart import FILE_FORMATS, Chart
+from shrinkdash.figures.chart import Chart
 from shrinkdash.figures.paper_studies import MEASURES, PAPER_MEASURES, families_in, study_charts
 from shrinkdash.inputs import Reading
 from shrinkdash.options import add_flags, from_flags
@@ -70,8 +70,6 @@ def _parser() -> argparse.ArgumentParser:
 
 def run(arguments: list[str]) -> int:
     names_study = arguments and (not arguments[0].startswith("-") or arguments[0] in ("-h", "--help"))
-    if reconfigure := getattr(sys.stdout, "reconfigure", None):
-        reconfigure(errors="replace")  # a Windows pipe has no τ
     parsed = _parser().parse_args(arguments if names_study else ["paper", *arguments])
     parsed.action(parsed)
     return 0
@@ -84,17 +82,12 @@ def _last(progress: Iterator[Step]) -> Step:
     return step
 
 
-def _write_chart(chart: Chart, kind: str, sink: BinaryIO) -> None:
-    from shrinkdash.figures.printed import to_file  # matplotlib is slow to import
-
-    sink.write(to_file(chart, kind))
-
-
 def _save(writers: dict[Path, Writer], folder: Path | None, charts: Iterable[Chart]) -> None:
     written = [*writers, *filter(None, [folder])]
     if folder:
-        for chart in charts:
-            writers |= {folder / f"{chart.name}.{kind}": partial(_write_chart, chart, kind) for kind in FILE_FORMATS}
+        from shrinkdash.figures.printed import chart_files  # matplotlib is slow to import
+
+        writers |= {folder / name: writer(make) for name, make in chart_files(charts).items()}
     check_targets(writers)
     write_all(writers)
     for path in written:
@@ -122,7 +115,7 @@ def _study(parsed: argparse.Namespace) -> None:
         print(f"{MEASURES[name].title} (mean ± standard error)\n{in_order.to_string()}\n")
     writers: dict[Path, Writer] = {}
     if parsed.out:
-        writers[parsed.out] = lambda sink: sink.write(results.delimited(_SEPARATORS[parsed.out.suffix.lower()]))
+        writers[parsed.out] = writer(partial(results.delimited, _SEPARATORS[parsed.out.suffix.lower()]))
     charts = (chart for family in families_in(table) for name in scores for chart in study_charts(table, family, name))
     _save(writers, parsed.figures, charts)
 

@@ -1,14 +1,13 @@
 """Every chart of an analysis, for the report and as files."""
 
 from collections.abc import Callable
-from functools import partial
 
 from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.exports.output import Output
 from shrinkdash.figures import comparison, genes
-from shrinkdash.figures.chart import FILE_FORMATS, Chart
+from shrinkdash.figures.chart import Chart
 from shrinkdash.figures.diagnostics import diagnostic_charts
-from shrinkdash.figures.printed import to_file
+from shrinkdash.figures.printed import chart_files
 from shrinkdash.figures.volcano import PRINT, Medium, Volcano
 
 _MOST_GENE_CHARTS = 20
@@ -32,4 +31,4 @@ def result_charts(analysis: Analysis, output: Output, medium: Medium = PRINT) ->
 
 def figure_files(analysis: Analysis, output: Output) -> dict[str, Callable[[], bytes]]:
     charts = [*result_charts(analysis, output), *(chart for chart, _ in diagnostic_charts(analysis.ranking))]
-    return {f"{chart.name}.{kind}": partial(to_file, chart, kind) for chart in charts for kind in FILE_FORMATS}
+    return chart_files(charts)

@@ -4,6 +4,8 @@ import io
 import textwrap
 import threading
 import warnings
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 import matplotlib as mpl
@@ -12,7 +14,7 @@ from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from shrinkdash.figures.chart import INK, SLATE, Bars, Chart, Guide, Layer, Line
+from shrinkdash.figures.chart import FILE_FORMATS, INK, SLATE, Bars, Chart, Guide, Layer, Line
 from shrinkdash.text import printable
 
 PNG_DPI = 600
@@ -99,3 +101,8 @@ def to_file(chart: Chart, kind: str) -> bytes:
         )
         _figure(chart).savefig(buffer, format=kind, dpi=PNG_DPI, metadata=metadata)
     return buffer.getvalue()
+
+
+def chart_files(charts: Iterable[Chart]) -> dict[str, Callable[[], bytes]]:
+    """Each chart in each format: the file's name, and how to make it."""
+    return {f"{chart.name}.{kind}": partial(to_file, chart, kind) for chart in charts for kind in FILE_FORMATS}

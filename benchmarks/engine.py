@@ -11,8 +11,8 @@ from scipy.stats import false_discovery_control
 
 from benchmarks.inputs import SHAPES, Row, best, make_z
 from shrinkdash import AdaptiveMixture, fit
-from shrinkdash.app_files import APP_ROOT
-from shrinkdash.arrays import Floats
+from shrinkdash.common.app_files import APP_ROOT
+from shrinkdash.common.arrays import Floats
 from shrinkdash.inputs.tails import p_from_z
 from shrinkdash.model.prior import Prior
 from shrinkdash.model.priors import PRIORS

@@ -15,11 +15,11 @@ from benchmarks.dashboard import timed
 from benchmarks.inputs import SHAPES, make_z, write_table
 from shrinkdash import Horseshoe, fit
 from shrinkdash.analysis import Source, analyse
-from shrinkdash.analysis.advice import advise
-from shrinkdash.analysis.search import search
+from shrinkdash.genes.search import search
 from shrinkdash.inputs.tails import p_from_z
 from shrinkdash.model.null import estimate_null
 from shrinkdash.model.priors import PRIORS
+from shrinkdash.wording.advice import advise
 
 SIZES = (6_000, 55_000, 1_000_000, 10_000_000)
 _MOST_EXCEL_ROWS = 55_000

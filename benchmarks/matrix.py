@@ -10,10 +10,11 @@ import pyarrow as pa
 import pyarrow.csv
 
 from benchmarks.inputs import best
-from shrinkdash.arrays import Floats
+from shrinkdash.common.arrays import Floats
+from shrinkdash.expression import compare_groups, ttests
+from shrinkdash.inputs.design import Design
 from shrinkdash.inputs.files import read_table
-from shrinkdash.inputs.matrix import compare_groups, ttests
-from shrinkdash.inputs.reading import Design, Reading
+from shrinkdash.inputs.reading import Reading
 from shrinkdash.inputs.tails import z_from_t
 
 PROBES, SAMPLES = 55_000, 200

@@ -15,12 +15,12 @@ import pandas as pd
 
 from shrinkdash import AdaptiveMixture, fit
 from shrinkdash.analysis import Model, Rule
-from shrinkdash.analysis.advice import advise
 from shrinkdash.analysis.lists import GeneList, select, yardstick
 from shrinkdash.analysis.ranking import Ranking
-from shrinkdash.arrays import Floats
+from shrinkdash.common.arrays import Floats
 from shrinkdash.inputs import Reading, read_table, to_study
 from shrinkdash.model.priors import PRIORS
+from shrinkdash.wording.advice import advise
 
 TESTS, REPLICATIONS = 6_000, 100
 PARTIAL_ROWS = 250

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from shrinkdash import Horseshoe, StudentT, fit
-from shrinkdash.app_files import APP_ROOT
-from shrinkdash.arrays import Floats
+from shrinkdash.common.app_files import APP_ROOT
+from shrinkdash.common.arrays import Floats
 from shrinkdash.model.prior import Prior
 from shrinkdash.paper.chains import Length, run_chains
 from shrinkdash.paper.convergence import MOST_R_HAT, mixing

@@ -4,9 +4,9 @@ import timeit
 
 import numpy as np
 
+from shrinkdash.common.threads import use_one_blas_thread
 from shrinkdash.paper.plan import Plan
 from shrinkdash.paper.simulation import simulate
-from shrinkdash.threads import use_one_blas_thread
 
 _BUFFER = 1 << 16  # it stays in the processor's cache, which is numpy's best case
 

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from shrinkdash.analysis import summary
-from shrinkdash.analysis.advice import advise
 from shrinkdash.figures import comparison
 from shrinkdash.model.priors import PRIORS
 from shrinkdash.ui import shell, state
 from shrinkdash.ui.widgets import prior_heading, set_state, show_chart, show_charts, show_rows, stopping_on_refusal
+from shrinkdash.wording import summary
+from shrinkdash.wording.advice import advise
 
 shell.begin("Which prior?")
 analysis = state.current_analysis()

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from shrinkdash.analysis import summary
 from shrinkdash.figures import comparison
 from shrinkdash.ui import downloads, list_cards, shell, state
 from shrinkdash.ui.widgets import show_chart, show_charts, show_rows
+from shrinkdash.wording import summary
 
 shell.begin("Compare priors")
 analysis = state.current_analysis()

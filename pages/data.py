@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from shrinkdash.analysis import display, summary
 from shrinkdash.figures.diagnostics import diagnostic_charts
 from shrinkdash.ui import intake, matrix_form, reading_form, shell, state
 from shrinkdash.ui.safe_text import as_markdown
 from shrinkdash.ui.widgets import show_chart, show_refusal, show_rows
+from shrinkdash.wording import display, summary
 
 STEPS = {
     "1. Bring the whole table": "Every gene that was tested, with its raw p-value or z-score. Columns are recognised "

@@ -7,11 +7,11 @@ from pathlib import Path
 import streamlit as st
 
 from shrinkdash.exports.gene_lists import gene_list_files
-from shrinkdash.exports.methods import methods
-from shrinkdash.exports.output import command
 from shrinkdash.ui import downloads, shell, state
 from shrinkdash.ui.safe_text import as_markdown
 from shrinkdash.ui.widgets import KEEP, download
+from shrinkdash.wording.methods import methods
+from shrinkdash.workspace.output import command
 
 FORMATS = {"csv": "CSV", "tsv": "TSV", "xlsx": "Excel"}
 ICON = ":material/download:"

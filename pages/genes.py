@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from shrinkdash.analysis import summary
-from shrinkdash.exports.output import Output
 from shrinkdash.figures import genes
 from shrinkdash.figures.volcano import MOST_LABELS, PRINT, Volcano
 from shrinkdash.ui import downloads, gene_view, picking, shell, state
 from shrinkdash.ui.widgets import KEEP, show_chart
+from shrinkdash.wording import summary
+from shrinkdash.workspace.output import Output
 
 shell.begin("Genes")
 analysis = state.current_analysis()

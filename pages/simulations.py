@@ -4,8 +4,8 @@ from functools import partial
 
 import streamlit as st
 
+from shrinkdash.common.options import to_flags
 from shrinkdash.figures.paper_studies import MEASURES, families_in, study_charts
-from shrinkdash.options import to_flags
 from shrinkdash.paper.plan import PRESETS
 from shrinkdash.paper.simulation import Results, steps
 from shrinkdash.ui import jobs, shell

@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 from streamlit.testing.v1 import AppTest
 
-from shrinkdash.app_files import APP_ROOT
+from shrinkdash.common.app_files import APP_ROOT
 
 
 @pytest.fixture

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from shrinkdash.app_files import APP_ROOT
 from shrinkdash.cli import fit as fit_command
 from shrinkdash.cli import main
+from shrinkdash.common.app_files import APP_ROOT
 from shrinkdash.exports import tables
 
 PROSTATE = APP_ROOT / "sample_data" / "prostate.csv"

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from shrinkdash.app_files import APP_ROOT
 from shrinkdash.cli import main
+from shrinkdash.common.app_files import APP_ROOT
 
 PAGES = [APP_ROOT / "README.md", *sorted((APP_ROOT / "docs").glob("*.md"))]
 

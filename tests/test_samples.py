@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from shrinkdash.samples import SAMPLES
+from shrinkdash.common.samples import SAMPLES
 
 TABLES = {sample.path.stem: pd.read_csv(sample.path) for sample in SAMPLES}
 

@@ -1,8 +1,9 @@
 """Tests and settings to fits, lists and the results table: the one path for the pages, the command line and Python."""
 
 from shrinkdash.analysis.comparison import Analysis, analyse
+from shrinkdash.analysis.model_settings import Model
 from shrinkdash.analysis.results import results_frame
-from shrinkdash.analysis.settings import Model, Rule
+from shrinkdash.analysis.rule import Rule
 from shrinkdash.analysis.source import Source
 
 __all__ = ["Analysis", "Model", "Rule", "Source", "analyse", "results_frame"]

@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from shrinkdash.analysis.lists import YARDSTICK_RATE, GeneList, select, yardstick
+from shrinkdash.analysis.model_settings import Model
 from shrinkdash.analysis.ranking import Ranking
-from shrinkdash.analysis.settings import Model, Rule
+from shrinkdash.analysis.rule import Rule
 from shrinkdash.analysis.source import Source
-from shrinkdash.arrays import Ints
+from shrinkdash.common.arrays import Ints
+from shrinkdash.common.text import joined
 from shrinkdash.model.fitting import Fit
-from shrinkdash.text import joined
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from shrinkdash.analysis.ranking import Ranking
-from shrinkdash.analysis.settings import Rule
-from shrinkdash.arrays import Ints, Mask
+from shrinkdash.analysis.rule import Rule
+from shrinkdash.common.arrays import Ints, Mask
 from shrinkdash.inputs.tails import p_from_z, z_from_log_p
 from shrinkdash.model.fitting import Fit
 from shrinkdash.refusal import Refusal

@@ -6,8 +6,8 @@ from functools import cached_property, lru_cache, partial
 import numpy as np
 from scipy.special import log_ndtr
 
-from shrinkdash.analysis.naming import row_unit
-from shrinkdash.arrays import Floats, Ints
+from shrinkdash.common.arrays import Floats, Ints
+from shrinkdash.genes.naming import row_unit
 from shrinkdash.inputs.numbers import numbers
 from shrinkdash.inputs.study import Study
 from shrinkdash.inputs.tails import p_from_z

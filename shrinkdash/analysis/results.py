@@ -7,8 +7,8 @@ import pandas as pd
 import pyarrow as pa
 
 from shrinkdash.analysis.comparison import Analysis
-from shrinkdash.analysis.naming import take
-from shrinkdash.arrays import Floats, Ints
+from shrinkdash.common.arrays import Floats, Ints
+from shrinkdash.genes.naming import take
 from shrinkdash.inputs.tails import p_from_z
 from shrinkdash.model.fitting import LARGEST_Z
 

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from shrinkdash.expression import compare_groups
 from shrinkdash.inputs import Guess, guess, read_table, to_study
-from shrinkdash.inputs.matrix import compare_groups
-from shrinkdash.inputs.reading import Design, Reading
+from shrinkdash.inputs.design import Design
+from shrinkdash.inputs.reading import Reading
 from shrinkdash.inputs.study import Study
 from shrinkdash.inputs.table import Table
 
@@ -17,6 +18,7 @@ class Source:
     reading: Reading = field(default_factory=Reading)
     design: Design = field(default_factory=Design)
     sample_sheet: Table | None = None
+    annotation: Table | None = None  # probe ids with their gene symbols
 
     @classmethod
     def open(

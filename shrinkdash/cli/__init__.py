@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from types import ModuleType
 
 from shrinkdash import __version__
+from shrinkdash.common.text import printable
+from shrinkdash.common.threads import use_one_blas_thread
 from shrinkdash.refusal import NO_MEMORY, Refusal
-from shrinkdash.text import printable
-from shrinkdash.threads import use_one_blas_thread
 
 _SUBCOMMANDS = ("fit", "simulate")
 _USAGE = """\

@@ -1,6 +1,6 @@
 """`shrinkdash`: start the dashboard."""
 
-from shrinkdash.app_files import APP_ROOT
+from shrinkdash.common.app_files import APP_ROOT
 from shrinkdash.ui.server import serve
 
 

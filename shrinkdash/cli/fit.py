@@ -6,17 +6,18 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from shrinkdash.analysis import Analysis, Model, Rule, Source, analyse, summary
-from shrinkdash.analysis.diagnostics import bulk_meaning
-from shrinkdash.analysis.settings import idle_settings
+from shrinkdash.analysis import Analysis, Model, Rule, Source, analyse
+from shrinkdash.analysis.rule import idle_settings
 from shrinkdash.cli.files import Writer, check_targets, write_all, writer
+from shrinkdash.common.options import add_flags, flag, from_flags
+from shrinkdash.common.text import printable, shortened
 from shrinkdash.exports import tables
 from shrinkdash.exports.gene_lists import gene_list_files
-from shrinkdash.exports.output import Output
 from shrinkdash.inputs import Design, Reading
-from shrinkdash.options import add_flags, flag, from_flags
 from shrinkdash.refusal import Refusal
-from shrinkdash.text import printable, shortened
+from shrinkdash.wording import summary
+from shrinkdash.wording.diagnostics import bulk_meaning
+from shrinkdash.workspace.output import Output
 
 _LARGE_BYTES = 50_000_000  # progress is shown for larger inputs
 _GROUPS = {

@@ -13,19 +13,19 @@ import pandas as pd
 
 from shrinkdash.analysis import Model, Source, analyse
 from shrinkdash.cli.files import Writer, check_targets, write_all, writer
+from shrinkdash.common.options import add_flags, from_flags
+from shrinkdash.common.samples import SAMPLES
+from shrinkdash.common.text import printable
 from shrinkdash.figures import paper_priors
 from shrinkdash.figures.chart import Chart
 from shrinkdash.figures.paper_studies import MEASURES, PAPER_MEASURES, families_in, study_charts
 from shrinkdash.inputs import Reading
-from shrinkdash.options import add_flags, from_flags
 from shrinkdash.paper import curves
 from shrinkdash.paper.chains import Length, Run, require_runnable, run_chains
 from shrinkdash.paper.gibbs import STARTS
 from shrinkdash.paper.plan import PRESETS, Plan
 from shrinkdash.paper.simulation import Results, steps
 from shrinkdash.refusal import Refusal
-from shrinkdash.samples import SAMPLES
-from shrinkdash.text import printable
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _PROSTATE = next(sample for sample in SAMPLES if sample.file_name == "prostate.csv")

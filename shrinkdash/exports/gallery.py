@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from shrinkdash.analysis.comparison import Analysis
-from shrinkdash.exports.output import Output
 from shrinkdash.figures import comparison, genes
 from shrinkdash.figures.chart import Chart
 from shrinkdash.figures.diagnostics import diagnostic_charts
 from shrinkdash.figures.printed import chart_files
 from shrinkdash.figures.volcano import PRINT, Medium, Volcano
+from shrinkdash.workspace.output import Output
 
 _MOST_GENE_CHARTS = 20
 

@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from shrinkdash.analysis.comparison import Analysis
-from shrinkdash.analysis.naming import genes_in
-from shrinkdash.arrays import Floats, Ints
+from shrinkdash.common.arrays import Floats, Ints
 from shrinkdash.exports.delimited import inert
+from shrinkdash.genes.naming import genes_in
 from shrinkdash.inputs.numbers import arrow
 
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from shrinkdash import __version__
 from shrinkdash.analysis.comparison import Analysis
-from shrinkdash.analysis.settings import idle_settings
-from shrinkdash.analysis.summary import headline, overview
-from shrinkdash.exports.output import Output, command
-from shrinkdash.options import flag
+from shrinkdash.analysis.rule import idle_settings
+from shrinkdash.common.options import flag
+from shrinkdash.wording.summary import headline, overview
+from shrinkdash.workspace.output import Output, command
 
 
 def provenance(analysis: Analysis, output: Output) -> dict[str, str]:

@@ -6,18 +6,18 @@ from pathlib import Path
 import jinja2
 import pandas as pd
 
-from shrinkdash.analysis import summary
-from shrinkdash.analysis.advice import advise
 from shrinkdash.analysis.comparison import Analysis
-from shrinkdash.analysis.display import SCIENTIFIC_COLUMNS, display_table
 from shrinkdash.exports.gallery import result_charts
-from shrinkdash.exports.methods import methods
-from shrinkdash.exports.output import Output
 from shrinkdash.exports.provenance import provenance, settings_used
 from shrinkdash.figures.chart import Chart
 from shrinkdash.figures.diagnostics import diagnostic_charts
 from shrinkdash.figures.printed import to_file
 from shrinkdash.figures.volcano import REPORT
+from shrinkdash.wording import summary
+from shrinkdash.wording.advice import advise
+from shrinkdash.wording.display import SCIENTIFIC_COLUMNS, display_table
+from shrinkdash.wording.methods import methods
+from shrinkdash.workspace.output import Output
 
 MOST_ROWS = 10_000
 _ROWS_WHEN_EMPTY = 20

@@ -9,11 +9,11 @@ import pyarrow as pa
 
 from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.analysis.results import results
-from shrinkdash.arrays import Ints
+from shrinkdash.common.arrays import Ints
 from shrinkdash.exports.delimited import header_line, row_lines
-from shrinkdash.exports.output import Output
 from shrinkdash.exports.provenance import provenance, settings_used
 from shrinkdash.exports.workbook import refuse_oversize, write_workbook
+from shrinkdash.workspace.output import Output
 
 FORMATS = {
     "csv": "text/csv",

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from shrinkdash.analysis.comparison import Analysis
-from shrinkdash.arrays import Floats, log_spaced
+from shrinkdash.common.arrays import Floats, log_spaced
 from shrinkdash.figures.chart import GREY, SLATE, Axis, Bars, Chart, Guide, Layer, Line, Points
 from shrinkdash.figures.volcano import hover_texts
 from shrinkdash.model.fitting import Fit

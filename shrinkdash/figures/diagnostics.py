@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from shrinkdash.analysis import diagnostics
 from shrinkdash.analysis.ranking import Ranking
 from shrinkdash.figures.chart import GREY, SLATE, Axis, Bars, Chart, Layer, Line, Points
 from shrinkdash.model.null import Null
 from shrinkdash.model.posterior import normal_density
+from shrinkdash.wording import diagnostics
 
 _HEIGHT = 290
 

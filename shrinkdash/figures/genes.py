@@ -5,13 +5,13 @@ import re
 import numpy as np
 
 from shrinkdash.analysis.comparison import Analysis
-from shrinkdash.analysis.gene import BIN_WIDTH, posterior_bins
-from shrinkdash.analysis.naming import row_names
 from shrinkdash.analysis.results import computed_columns
-from shrinkdash.arrays import Ints
+from shrinkdash.common.arrays import Ints
+from shrinkdash.common.text import shortened
 from shrinkdash.figures.chart import GREY, SLATE, Axis, Chart, Guide, Layer, Line, Points
+from shrinkdash.genes.naming import row_names
 from shrinkdash.inputs.study import Expression
-from shrinkdash.text import shortened
+from shrinkdash.wording.gene import BIN_WIDTH, posterior_bins
 
 MOST_INTERVALS = 40
 TOP_INTERVALS = 15

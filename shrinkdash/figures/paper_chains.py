@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from shrinkdash.arrays import Floats, Ints, log_spaced
+from shrinkdash.common.arrays import Floats, Ints, log_spaced
 from shrinkdash.figures.chart import SLATE, Axis, Chart, Layer, Line, Points
 from shrinkdash.paper.chains import Run
 from shrinkdash.paper.gibbs import STARTS

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from shrinkdash.arrays import Floats, Ints
+from shrinkdash.common.arrays import Floats, Ints
 
 _SIDE = 61
 _SPOTS = np.stack(np.meshgrid(*[np.linspace(0, 1, _SIDE)] * 2, indexing="ij"), axis=-1).reshape(-1, 2)

@@ -14,8 +14,8 @@ from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from shrinkdash.common.text import printable
 from shrinkdash.figures.chart import FILE_FORMATS, INK, SLATE, Bars, Chart, Guide, Layer, Line
-from shrinkdash.text import printable
 
 PNG_DPI = 600
 

@@ -7,8 +7,8 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
+from shrinkdash.common.text import printable
 from shrinkdash.figures.chart import INK, SLATE, Axis, Bars, Chart, Guide, Line, Points
-from shrinkdash.text import printable
 
 _SYMBOLS = {"dot": "circle", "ring": "circle-open", "diamond": "diamond"}
 

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from shrinkdash.analysis.comparison import Analysis
-from shrinkdash.analysis.naming import row_names
 from shrinkdash.analysis.ranking import Ranking, log10_p
-from shrinkdash.arrays import Floats, Ints
+from shrinkdash.common.arrays import Floats, Ints
+from shrinkdash.common.text import counted, scientific, shortened
 from shrinkdash.figures.chart import FAINT, HIGHLIGHT, Axis, Chart, Guide, Label, Layer, Points
 from shrinkdash.figures.placing import place_labels, thin
-from shrinkdash.text import counted, scientific, shortened
+from shrinkdash.genes.naming import row_names
 
 
 @dataclass(frozen=True)

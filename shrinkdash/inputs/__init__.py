@@ -2,9 +2,10 @@
 
 from shrinkdash.inputs.assembly import to_study
 from shrinkdash.inputs.checks import refuse_counts
+from shrinkdash.inputs.design import Design
 from shrinkdash.inputs.files import read_table
-from shrinkdash.inputs.guessing import Guess, guess
-from shrinkdash.inputs.reading import NO_COLUMN, Design, Reading
+from shrinkdash.inputs.layouts.guessing import Guess, guess
+from shrinkdash.inputs.reading import NO_COLUMN, Reading
 from shrinkdash.inputs.study import Study
 from shrinkdash.inputs.table import Table
 

@@ -6,15 +6,15 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from shrinkdash.arrays import Floats
+from shrinkdash.common.arrays import Floats
 from shrinkdash.inputs.checks import check_direction, check_filter, check_unshrunk, checked_total, refuse_counts
 from shrinkdash.inputs.choices import ask, listed
 from shrinkdash.inputs.conversion import statistic_to_z, with_direction
 from shrinkdash.inputs.effects import to_effect
-from shrinkdash.inputs.guessing import Plan, make_plan
-from shrinkdash.inputs.labels import read_labels
+from shrinkdash.inputs.layouts.guessing import Plan, make_plan
+from shrinkdash.inputs.layouts.labels import read_labels
+from shrinkdash.inputs.layouts.names import key
 from shrinkdash.inputs.ledger import Ledger
-from shrinkdash.inputs.names import key
 from shrinkdash.inputs.numbers import numbers
 from shrinkdash.inputs.reading import STATISTICS, UNSAID, Reading, column_or_none
 from shrinkdash.inputs.study import Effect, Study

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from shrinkdash.arrays import Floats
+from shrinkdash.common.arrays import Floats
 from shrinkdash.inputs.tails import p_from_z
 from shrinkdash.refusal import Refusal
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from shrinkdash.inputs.names import key
-from shrinkdash.options import flag
+from shrinkdash.common.options import flag
+from shrinkdash.inputs.layouts.names import key
 from shrinkdash.refusal import Refusal
 
 _MOST_LISTED = 60

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from shrinkdash.arrays import Floats, Mask
-from shrinkdash.inputs.columns import directions
-from shrinkdash.inputs.guessing import Plan
+from shrinkdash.common.arrays import Floats, Mask
+from shrinkdash.inputs.layouts.columns import directions
+from shrinkdash.inputs.layouts.guessing import Plan
 from shrinkdash.inputs.ledger import Ledger, count
 from shrinkdash.inputs.pvalues import LogP, Source, bound_zeros, flag_bounds, one_sided_z, paired_z, read_p, two_sided_z
 from shrinkdash.inputs.reading import column_or_none

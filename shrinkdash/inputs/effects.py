@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from shrinkdash.arrays import Floats
+from shrinkdash.common.arrays import Floats
 from shrinkdash.inputs.study import Effect
 
 # Each scale's label and log base, once centred.

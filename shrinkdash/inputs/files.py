@@ -10,12 +10,12 @@ from pathlib import Path
 import pyarrow as pa
 
 from shrinkdash.inputs.choices import choose
-from shrinkdash.inputs.columns import Columns
-from shrinkdash.inputs.delimited import NOT_A_TABLE, read_delimited
-from shrinkdash.inputs.grid import to_table
-from shrinkdash.inputs.guessing import promise
+from shrinkdash.inputs.formats.delimited import NOT_A_TABLE, read_delimited
+from shrinkdash.inputs.formats.grid import to_table
+from shrinkdash.inputs.layouts.columns import Columns
+from shrinkdash.inputs.layouts.guessing import promise
+from shrinkdash.inputs.layouts.names import heads_results
 from shrinkdash.inputs.limits import check_size
-from shrinkdash.inputs.names import heads_results
 from shrinkdash.inputs.table import Table
 from shrinkdash.refusal import Refusal
 
@@ -56,7 +56,7 @@ def _read(source: bytes | Path, name: str, sheet: str | None) -> Table:
         if sheet is not None:
             raise Refusal("The file is no workbook, so it has no sheets.", flags="Leave out --sheet.")
         if magic.startswith(_PARQUET) and not magic[4:5].isalnum() and magic[4:5] not in b"\t,; ":
-            from shrinkdash.inputs.parquet import read_parquet
+            from shrinkdash.inputs.formats.parquet import read_parquet
 
             return to_table(read_parquet(raw), name)
     compression = "gzip" if magic.startswith(_GZIP) else None
@@ -79,7 +79,7 @@ def _split_again(table: Table) -> Table:
 
 
 def _read_sheet(content: bytes, name: str, sheet: str | None) -> Table:
-    from shrinkdash.inputs.workbook import Workbook
+    from shrinkdash.inputs.formats.workbook import Workbook
 
     book = Workbook(content)
 

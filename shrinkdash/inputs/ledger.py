@@ -6,10 +6,10 @@ from concurrent.futures import Executor, Future
 import numpy as np
 import pandas as pd
 
-from shrinkdash.arrays import Floats, Mask
+from shrinkdash.common.arrays import Floats, Mask
+from shrinkdash.common.text import counted
 from shrinkdash.inputs.choices import listed
 from shrinkdash.inputs.numbers import blanks, numbers
-from shrinkdash.text import counted
 
 
 class Ledger:

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from shrinkdash.arrays import Floats, Mask
+from shrinkdash.common.arrays import Floats, Mask
 
 _MISSING_WORDS = ("", "NA", "N/A", "#N/A", "NaN", "NULL", "None", "<NA>", "-", ".")
 _PLAIN = r"(?i)^[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|infinity)$"

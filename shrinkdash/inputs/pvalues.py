@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow.compute as pc
 from scipy import special
 
-from shrinkdash.arrays import Floats, Ints, Mask
+from shrinkdash.common.arrays import Floats, Ints, Mask
 from shrinkdash.inputs.ledger import Ledger, count
 from shrinkdash.inputs.numbers import arrow, numbers, respelled
 from shrinkdash.inputs.tails import SMALLEST_PLAIN_P, z_from_log_p, z_from_t

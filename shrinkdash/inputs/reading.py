@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from shrinkdash.options import option
+from shrinkdash.common.options import option
 
 NO_COLUMN = "none"  # overrides a guessed column with no column at all
 
@@ -25,7 +25,6 @@ EFFECT_SCALES = {
     "odds-ratio": "Odds ratio",
     "other": "Another effect, centred on 0",
 }
-TESTS = {"moderated": "Moderated t (limma)", "pooled": "Pooled t", "welch": "Welch's t"}
 
 
 def column_or_none(setting: str | None) -> str | None:
@@ -49,18 +48,3 @@ class Reading:
 
 
 UNSAID = Reading()  # everything is left to be guessed
-
-
-@dataclass(frozen=True)
-class Design:
-    """Which samples of an expression matrix to compare: two named groups, or two lists of columns."""
-
-    groups: tuple[str, ...] | None = option(
-        None, "the two groups; up means higher in CASE", nargs=2, metavar=("CASE", "CONTROL")
-    )
-    group_column: str | None = option(None, "the sample annotation that holds the groups", metavar="NAME")
-    case_columns: tuple[str, ...] | None = option(None, "a case sample; repeat it", action="append", metavar="NAME")
-    control_columns: tuple[str, ...] | None = option(
-        None, "a control sample; repeat it", action="append", metavar="NAME"
-    )
-    test: str = option("moderated", "the test for each gene", choices=tuple(TESTS))

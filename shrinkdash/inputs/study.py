@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from shrinkdash.arrays import Floats, Mask
+from shrinkdash.common.arrays import Floats, Mask
 from shrinkdash.inputs.reading import Reading
 
 
@@ -43,4 +43,5 @@ class Study:
     decimal: str = "."
     expression: Expression | None = None
     adjusted_column: str | None = None  # the file's own adjusted p-values, which are only compared with
+    sides: tuple[str, str] | None = None  # "up" means higher in the first than in the second; the user's text
     undirected: Mask | None = None  # in a signed study, used rows whose direction the file leaves out; their z is |z|

@@ -15,4 +15,9 @@ class Table:
     decimal: str = "."
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
+    # What the format itself says, where it has a place for it:
+    samples: tuple[str, ...] = ()  # the columns that are samples
+    sample_annotations: dict[str, dict[str, str]] = field(default_factory=dict)  # annotation -> sample -> value
+    platform: str = ""  # GEO's accession of the array, such as GPL96
+    platform_table: "Table | None" = None  # the probes' annotation, where the file carries it beside its values
     repeats: dict[str, pa.Array] = field(default_factory=dict, repr=False)  # by column, kept for every later reading

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from shrinkdash.arrays import Floats
+from shrinkdash.common.arrays import Floats
 
 SMALLEST_PLAIN_P = 1e-300  # below this, floats soon lose digits and then become 0
 

@@ -11,7 +11,7 @@ from functools import cache, cached_property
 import numpy as np
 from numpy.polynomial import chebyshev, polynomial
 
-from shrinkdash.arrays import Floats, Ints, Mask
+from shrinkdash.common.arrays import Floats, Ints, Mask
 
 # A gene's cell is the leading bits of the float |z| + 8, and its offset is the rest. Cells are then 1/512 wide up
 # to |z| = 8 and widen in proportion to |z| beyond, at no cost for a logarithm or a search.

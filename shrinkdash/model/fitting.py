@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shrinkdash.arrays import Floats, Ints
+from shrinkdash.common.arrays import Floats, Ints
 from shrinkdash.model.cells import Curve, Pieces, bin_genes
 from shrinkdash.model.global_scale import GlobalScalePrior
 from shrinkdash.model.likelihood import TINY, Likelihood

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from shrinkdash.arrays import Floats
+from shrinkdash.common.arrays import Floats
 from shrinkdash.model.likelihood import TINY, Likelihood, scaled_exp
 from shrinkdash.model.prior import Grid, Learned
 from shrinkdash.model.tau import TauPosterior, integrate, maximise

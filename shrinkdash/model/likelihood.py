@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import erf, expit
 
-from shrinkdash.arrays import Floats
+from shrinkdash.common.arrays import Floats
 
 LOG_ROOT_2PI = 0.5 * np.log(2 * np.pi)
 TINY = 1e-300

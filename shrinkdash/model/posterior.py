@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import expit, ndtr, ndtri
 
-from shrinkdash.arrays import Floats
+from shrinkdash.common.arrays import Floats
 from shrinkdash.model.likelihood import LOG_ROOT_2PI
 
 NEAR_ZERO = 1e-12  # far inside the narrowest component

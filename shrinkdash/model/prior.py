@@ -7,7 +7,7 @@ from typing import ClassVar, Protocol
 
 import numpy as np
 
-from shrinkdash.arrays import Floats
+from shrinkdash.common.arrays import Floats
 from shrinkdash.model.likelihood import TINY, Likelihood, log_kernel, scaled_exp
 from shrinkdash.model.posterior import Posterior
 from shrinkdash.model.tau import TauPosterior

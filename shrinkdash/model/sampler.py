@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from shrinkdash.arrays import Floats, Ints
+from shrinkdash.common.arrays import Floats, Ints
 from shrinkdash.model.likelihood import TINY, log_kernel, scaled_exp
 from shrinkdash.model.prior import Grid, Learned
 

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 import numpy as np
 from numpy.polynomial import legendre
 
-from shrinkdash.arrays import Floats
+from shrinkdash.common.arrays import Floats
 
 LogDensity = Callable[[Floats], Floats]
 

@@ -7,14 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
-from shrinkdash.arrays import Floats, Ints
+from shrinkdash.common.arrays import Floats, Ints
+from shrinkdash.common.options import option
+from shrinkdash.common.text import counted, joined
 from shrinkdash.model.fitting import Fit
-from shrinkdash.options import option
 from shrinkdash.paper.convergence import LEAST_EFFECTIVE_DRAWS, MOST_R_HAT, Mixing, mixing
 from shrinkdash.paper.gibbs import GIBBS_PRIORS, STARTS, Chain
 from shrinkdash.paper.limits import require_seed, require_within
 from shrinkdash.refusal import Refusal
-from shrinkdash.text import counted, joined
 
 ITERATIONS = (100, 500_000)
 MOST_TESTS = 100_000

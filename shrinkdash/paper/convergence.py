@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shrinkdash.arrays import Floats
+from shrinkdash.common.arrays import Floats
 
 MOST_R_HAT = 1.01
 LEAST_EFFECTIVE_DRAWS = 400

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import logsumexp
 
-from shrinkdash.arrays import Floats
+from shrinkdash.common.arrays import Floats
+from shrinkdash.common.options import option
 from shrinkdash.model.fitting import Fit, fit
 from shrinkdash.model.likelihood import LOG_ROOT_2PI
 from shrinkdash.model.priors import Horseshoe, StudentT
-from shrinkdash.options import option
 from shrinkdash.paper.limits import require_within
 
 POWERS = range(1, 13)  # n/s is 10 to one of these

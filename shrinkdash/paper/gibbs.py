@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shrinkdash.arrays import Floats
+from shrinkdash.common.arrays import Floats
 from shrinkdash.model.fitting import Fit
 from shrinkdash.model.priors import Horseshoe, StudentT
 

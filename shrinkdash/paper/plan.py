@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shrinkdash.arrays import Floats
-from shrinkdash.options import option
+from shrinkdash.common.arrays import Floats
+from shrinkdash.common.options import option
 from shrinkdash.paper.contenders import ADAPTIVE, CONTENDERS, KNOWN_S
 from shrinkdash.paper.limits import require_seed, require_within
 from shrinkdash.refusal import Refusal

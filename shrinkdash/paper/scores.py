@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from shrinkdash.arrays import Floats
+from shrinkdash.common.arrays import Floats
 from shrinkdash.model.fitting import Fit
 from shrinkdash.model.posterior import Posterior
 from shrinkdash.paper.plan import Cell

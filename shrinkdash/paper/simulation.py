@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from shrinkdash.arrays import Floats
+from shrinkdash.common.arrays import Floats
 from shrinkdash.model.fitting import fit
 from shrinkdash.paper.contenders import CONTENDERS
 from shrinkdash.paper.plan import Cell, Plan

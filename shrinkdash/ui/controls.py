@@ -5,8 +5,9 @@ from typing import Any
 import streamlit as st
 
 from shrinkdash.analysis import Model, Rule
+from shrinkdash.analysis.model_settings import NULLS
 from shrinkdash.analysis.ranking import Ranking
-from shrinkdash.analysis.settings import NULLS, RULES
+from shrinkdash.analysis.rule import RULES
 from shrinkdash.model.global_scale import TAU_TREATMENTS
 from shrinkdash.model.null import Null
 from shrinkdash.model.priors import PRIORS

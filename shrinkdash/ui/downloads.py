@@ -8,10 +8,10 @@ import streamlit as st
 
 from shrinkdash.analysis import Analysis
 from shrinkdash.exports import tables
-from shrinkdash.exports.output import ROWS, Output
 from shrinkdash.refusal import Refusal
 from shrinkdash.ui import state
 from shrinkdash.ui.widgets import download
+from shrinkdash.workspace.output import ROWS, Output
 
 FILE_STEMS = {"selected": "selected_genes", "all": "results", "chosen": "ticked_genes"}
 

@@ -3,14 +3,15 @@
 import numpy as np
 import streamlit as st
 
-from shrinkdash.analysis import Analysis, gene
-from shrinkdash.analysis.display import estimate_lines
-from shrinkdash.analysis.naming import row_names
+from shrinkdash.analysis import Analysis
+from shrinkdash.common.text import shortened
 from shrinkdash.figures.genes import gene_charts
+from shrinkdash.genes.naming import row_names
 from shrinkdash.model.fitting import Fit
-from shrinkdash.text import shortened
 from shrinkdash.ui.safe_text import as_markdown
 from shrinkdash.ui.widgets import KEEP, prior_heading, show_charts
+from shrinkdash.wording import gene
+from shrinkdash.wording.display import estimate_lines
 
 
 @st.cache_resource(scope="session", max_entries=64, show_spinner=False)

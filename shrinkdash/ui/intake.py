@@ -9,9 +9,9 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from shrinkdash.analysis import Source
+from shrinkdash.common.samples import SAMPLES, Sample
 from shrinkdash.inputs import Design, Reading, Table, read_table
 from shrinkdash.refusal import Refusal
-from shrinkdash.samples import SAMPLES, Sample
 from shrinkdash.ui import state
 
 

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import streamlit as st
 
-from shrinkdash.analysis import Analysis, summary
-from shrinkdash.analysis.diagnostics import bulk_meaning
-from shrinkdash.analysis.settings import NULLS
+from shrinkdash.analysis import Analysis
+from shrinkdash.analysis.model_settings import NULLS
 from shrinkdash.model.null import Null
 from shrinkdash.ui import state
 from shrinkdash.ui.widgets import prior_heading, set_state
+from shrinkdash.wording import summary
+from shrinkdash.wording.diagnostics import bulk_meaning
 
 
 def show(analysis: Analysis) -> None:

@@ -5,9 +5,9 @@ from typing import Any
 import streamlit as st
 
 from shrinkdash.analysis import Source
+from shrinkdash.expression import groupings, sample_columns
 from shrinkdash.inputs import Design
-from shrinkdash.inputs.matrix import groupings, sample_columns
-from shrinkdash.inputs.reading import TESTS
+from shrinkdash.inputs.design import TESTS
 from shrinkdash.refusal import Refusal
 from shrinkdash.ui.intake import Candidate, revise, sample_sheet_uploader
 

@@ -10,15 +10,15 @@ import numpy as np
 import streamlit as st
 
 from shrinkdash.analysis import Analysis
-from shrinkdash.analysis.display import SCIENTIFIC_COLUMNS, display_table, in_view
-from shrinkdash.analysis.gene import standing
-from shrinkdash.analysis.search import Found, search
-from shrinkdash.arrays import Ints
+from shrinkdash.common.arrays import Ints
+from shrinkdash.common.text import counted, shortened
 from shrinkdash.figures.genes import MOST_INTERVALS
 from shrinkdash.figures.volcano import Volcano
+from shrinkdash.genes.search import Found, search
 from shrinkdash.inputs import Study
-from shrinkdash.text import counted, shortened
 from shrinkdash.ui.widgets import KEEP, set_state, show_rows
+from shrinkdash.wording.display import SCIENTIFIC_COLUMNS, display_table, in_view
+from shrinkdash.wording.gene import standing
 
 PAGE_ROWS = 200
 

@@ -2,7 +2,7 @@
 
 import re
 
-from shrinkdash.text import printable
+from shrinkdash.common.text import printable
 
 # What could start emphasis, maths, a tag, an entity, a link, an image, an icon or an address.
 _ACTIVE = re.compile(r"[`*$~\\&@]|(?<![^\W_])_|_(?![^\W_])|<\S|\]\(|:\S|www\.|^#", re.IGNORECASE)

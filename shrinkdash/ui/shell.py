@@ -6,8 +6,8 @@ from functools import cache
 import streamlit as st
 from streamlit.navigation.page import Page
 
-from shrinkdash.app_files import APP_ROOT
-from shrinkdash.threads import use_one_blas_thread
+from shrinkdash.common.app_files import APP_ROOT
+from shrinkdash.common.threads import use_one_blas_thread
 from shrinkdash.ui.server import forbid_address_lookups
 
 _SECTIONS = {

@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from shrinkdash.analysis import Analysis, Source, summary
+from shrinkdash.analysis import Analysis, Source
 from shrinkdash.analysis.ranking import Ranking
-from shrinkdash.exports.output import Output
 from shrinkdash.figures.volcano import SCREEN, Volcano
 from shrinkdash.ui import controls, picking, shell
 from shrinkdash.ui.widgets import stopping_on_refusal
+from shrinkdash.wording import summary
+from shrinkdash.workspace.output import Output
 
 
 def loaded() -> Source | None:

@@ -7,11 +7,12 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 
 import shrinkdash
-from shrinkdash.analysis import Analysis, Model, Rule, Source, analyse, results_frame, summary
-from shrinkdash.analysis.advice import advise
+from shrinkdash.analysis import Analysis, Model, Rule, Source, analyse, results_frame
 from shrinkdash.inputs import Reading
 from shrinkdash.model.priors import PRIORS
 from shrinkdash.refusal import Refusal
+from shrinkdash.wording import summary
+from shrinkdash.wording.advice import advise
 
 EVERY = Model(priors=tuple(PRIORS))
 

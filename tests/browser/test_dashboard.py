@@ -14,8 +14,8 @@ import pandas as pd
 import pytest
 
 from shrinkdash import Horseshoe, fit
-from shrinkdash.app_files import APP_ROOT
 from shrinkdash.cli import main
+from shrinkdash.common.app_files import APP_ROOT
 
 # Where a gene lies on the screen, from the chart's own axes.
 POSITION = """(chart, [x, y]) => {

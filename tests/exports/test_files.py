@@ -22,12 +22,12 @@ from shrinkdash.cli import main
 from shrinkdash.exports import gallery, tables, workbook
 from shrinkdash.exports.delimited import header_line, row_lines
 from shrinkdash.exports.gene_lists import gene_list_files
-from shrinkdash.exports.output import Output
 from shrinkdash.exports.report import report
 from shrinkdash.figures.diagnostics import diagnostic_charts
 from shrinkdash.figures.printed import to_file
 from shrinkdash.figures.screen import to_plotly
 from shrinkdash.refusal import Refusal
+from shrinkdash.workspace.output import Output
 
 FORMULAS = ['=HYPERLINK("http://example.invalid")', "+A1", "-1+cmd|x", "@SUM(1)", " =1"]
 MARKUP = [

@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 
 from shrinkdash.analysis import Source, analyse
-from shrinkdash.exports.output import Output
 from shrinkdash.exports.tables import write_table
 from shrinkdash.inputs import Reading, guess, read_table, to_study
 from shrinkdash.inputs.reading import EFFECT_SCALES, STATISTICS
 from shrinkdash.refusal import Refusal
+from shrinkdash.workspace.output import Output
 from tests.inputs.test_formats import SAVED
 
 CASES = int(os.environ.get("SHRINKDASH_FUZZ_CASES", "120"))

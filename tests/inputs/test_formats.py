@@ -236,8 +236,8 @@ def parquet(values, **options):
 def test_one_long_string_repeated_is_refused_before_it_is_unpacked(monkeypatch, write):
     monkeypatch.setattr(limits, "MAX_BYTES", 100 * len(LONG))
     assert len(table_of(write(80)).cells) == 80
-    monkeypatch.setattr("shrinkdash.inputs.parquet._text", pytest.fail)
-    monkeypatch.setattr("shrinkdash.inputs.workbook.CalamineWorkbook", None)
+    monkeypatch.setattr("shrinkdash.inputs.formats.parquet._text", pytest.fail)
+    monkeypatch.setattr("shrinkdash.inputs.formats.workbook.CalamineWorkbook", None)
     assert "past the limit" in refusal_of(write(120)).cause
 
 

@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 from scipy import optimize, stats
 
+from shrinkdash.common.samples import SAMPLES
 from shrinkdash.model.null import estimate_null
 from shrinkdash.refusal import Refusal
-from shrinkdash.samples import SAMPLES
 
 PROSTATE = pd.read_csv(next(s.path for s in SAMPLES if s.file_name == "prostate.csv")).z.to_numpy()
 both_ways = pytest.mark.parametrize("signed", [True, False])

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 from streamlit import net_util
 
-from shrinkdash.app_files import APP_ROOT
-from shrinkdash.samples import SAMPLES
+from shrinkdash.common.app_files import APP_ROOT
+from shrinkdash.common.samples import SAMPLES
 from shrinkdash.ui.safe_text import as_markdown
 
 RESULT_PAGES = ["compare", "genes", "advice", "download"]

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from shrinkdash.arrays import Floats
+from shrinkdash.common.arrays import Floats
 from shrinkdash.model.likelihood import Likelihood, scaled_exp
 from shrinkdash.model.prior import Grid, Learned
 

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from shrinkdash.arrays import Floats
+from shrinkdash.common.arrays import Floats
 from shrinkdash.model.global_scale import GlobalScalePrior
 from shrinkdash.model.tau import NEGLIGIBLE
 from shrinkdash.refusal import Refusal

@@ -1,0 +1,1 @@
+"""Ids, symbols, annotation and search."""

@@ -1,0 +1,84 @@
+"""What rows are called, and which genes they stand for."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from shrinkdash.common.arrays import Ints, Mask
+from shrinkdash.inputs.numbers import arrow, blanks
+from shrinkdash.inputs.study import Study
+
+# Matched against the id column's name and one id.
+_UNITS = {
+    "probe": r"probe|id_ref|_at$|\bILMN_\d|\bA_\d+_P",
+    "variant": r"snp|rsid|variant|\brs\d+$",
+    "protein": r"protein|uniprot",
+    "transcript": r"transcript|target_id|\bENS[A-Z]*T\d",
+}
+_SAMPLE_ROWS = 20_000
+
+
+def blank_symbols(symbols: pd.Series) -> Mask:
+    return blanks(symbols) | (symbols == "---").to_numpy()  # Affymetrix's word for no gene
+
+
+def split_symbols(symbols: pd.Series) -> tuple[pa.ChunkedArray, Ints]:
+    """Each gene in cells such as "A /// B" or "A;B", with the position of its cell."""
+    text = arrow(symbols)
+    if not pc.any(pc.match_substring_regex(text, ";|///")).as_py():
+        return pc.utf8_trim_whitespace(text), np.arange(len(text))
+    is_list = pc.match_substring_regex(text, r"^[^ ;]+(; ?[^ ;]*)+$")  # in a description, a semicolon parts no genes
+    parts = pc.split_pattern(pc.if_else(is_list, pc.replace_substring(text, ";", "///"), text), "///")
+    return pc.utf8_trim_whitespace(pc.list_flatten(parts)), pc.list_parent_indices(parts).to_numpy()
+
+
+def row_unit(study: Study) -> str:
+    """The word for one row. It is "gene" unless the ids or repeated symbols show otherwise."""
+    clue = f"{study.reading.id_column} {study.ids.iloc[len(study.ids) // 2][:100]}"
+    for unit, pattern in _UNITS.items():
+        if re.search(pattern, clue, re.IGNORECASE):
+            return unit
+    if study.symbols is None:
+        return "gene"
+    symbols = study.symbols.iloc[:_SAMPLE_ROWS]
+    return "row" if symbols[~blank_symbols(symbols)].duplicated().mean() > 0.01 else "gene"
+
+
+def row_names(study: Study, rows: Ints) -> list[str]:
+    """Each row's symbol, or its id where it has none."""
+    ids = take(study.ids, rows)
+    if study.symbols is None:
+        return ids.tolist()
+    symbols = take(study.symbols, rows)
+    return np.where(blank_symbols(symbols), ids, symbols).tolist()
+
+
+def genes_in(study: Study, rows: Ints) -> tuple[pd.Series, Ints]:
+    """Each gene once, with the first of these rows that stands for it: by symbol where there are any, or else by id."""
+    if study.symbols is None:
+        names = take(study.ids, rows)
+    else:
+        parts, positions = split_symbols(take(study.symbols, rows))
+        names, rows = parts.to_pandas(), rows[positions]
+    first = np.flatnonzero(~names.duplicated().to_numpy())
+    first = first[~blank_symbols(names.iloc[first])]
+    return names.iloc[first], rows[first]
+
+
+def take(column: pd.Series, rows: Ints) -> pd.Series:
+    """`column.take(rows)`, for which Arrow would first join all of a large column's chunks into one copy."""
+    if len(rows) and (np.diff(rows) == 1).all():
+        return column.iloc[rows[0] : rows[-1] + 1].reset_index(drop=True)
+    text = arrow(column)
+    if text.num_chunks < 2 or not len(rows):
+        return column.take(rows).reset_index(drop=True)
+    order = np.argsort(rows)
+    starts = np.cumsum([0, *map(len, text.chunks)])
+    wanted = np.split(rows[order], rows[order].searchsorted(starts[1:-1]))
+    parts = [
+        chunk.take(some - start) for chunk, some, start in zip(text.chunks, wanted, starts, strict=False) if len(some)
+    ]
+    return pa.concat_arrays(parts).take(np.argsort(order)).to_pandas()

@@ -1,0 +1,1 @@
+"""Bytes to cells of text. Nothing here knows what a column means."""

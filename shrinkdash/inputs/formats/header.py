@@ -1,0 +1,129 @@
+"""Where a table starts among the first rows of a file, and what its columns are called."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import accumulate
+
+from shrinkdash.inputs.layouts.names import LABEL_ROLES, heads_results, key, parse
+from shrinkdash.inputs.numbers import is_blank, looks_numeric
+
+Row = Sequence[str]
+SAMPLE_ROWS = 200
+_COLUMNS_TO_JUDGE = 60
+
+
+def is_comment(line: str) -> bool:
+    return line.lstrip('" ').startswith(("#", "!", "```", "^"))
+
+
+def extent(row: Row) -> int:
+    """The row's length without the empty cells at its end."""
+    return next((index + 1 for index in reversed(range(len(row))) if row[index].strip()), 0)
+
+
+def locate_header(rows: Sequence[Row]) -> tuple[int | None, int]:
+    """The header's index, None if there is no header, and the index at which the data start."""
+    filled = [index for index, row in enumerate(rows) if extent(row)]
+    body = [index for index in filled if not is_comment(rows[index][0])] or filled
+    numeric = _numeric_columns([rows[index] for index in body[len(body) // 2 :]])
+    data = [index for index in body if _is_data(rows[index], numeric)]
+    if not data:
+        header = max(body, key=lambda index: _texts(rows[index]))
+        return header, header + 1
+    texts = sorted(set(filled[: filled.index(data[-1])]) - set(data))
+    start = _first_run(data, body)
+    above = [index for index in texts if index < start]
+    named = {index: count for index in texts if (count := _result_names(rows[index], numeric))}
+    if named:
+        header = max(named, key=lambda index: (index in body, named[index], index < start, min(index, start)))
+        return header, header + 1
+    # A title, a comment or a line of export details is narrower than the table below it.
+    wide = [index for index in above if 2 * _texts(rows[index]) > len(numeric) and extent(rows[index]) >= max(numeric)]
+    wide = [index for index in wide if index in body] or [i for i in wide if i == above[-1] and _texts(rows[i]) > 1]
+    if wide:
+        header = max(wide, key=lambda index: (_texts(rows[index]), index if len(numeric) == 1 else -index))
+        if header < data[0] or _texts(rows[header]) >= len(numeric):
+            return header, header + 1
+    corner = rows[start][0]
+    if len(numeric) > 1 and (not corner.strip() or parse(corner).role in ("id", "symbol")):
+        return start, start + 1  # samples that are named by numbers
+    return None, data[0]
+
+
+def _numeric_columns(rows: Sequence[Row]) -> list[int]:
+    votes: Counter[int] = Counter()
+    for row in rows:
+        for column, cell in enumerate(row):
+            if not is_blank(cell):
+                votes[column] += 1 if looks_numeric(cell) else -1
+    return sorted(column for column, vote in votes.items() if vote >= 0)[:_COLUMNS_TO_JUDGE]
+
+
+def _is_data(row: Row, numeric: list[int]) -> bool:
+    cells = [row[column] for column in numeric if column < len(row) and row[column].strip()]
+    return 2 * sum(looks_numeric(cell) or is_blank(cell) for cell in cells) > len(cells)
+
+
+def _first_run(data: list[int], body: list[int]) -> int:
+    """The first of three data rows in a row: a lone one may be a line such as "Samples, 12"."""
+    members = set(data)
+    return next((body[at] for at in range(len(body)) if members.issuperset(body[at : at + 3])), data[0])
+
+
+def _texts(row: Row) -> int:
+    return sum(not is_blank(cell) and not looks_numeric(cell) for cell in row)
+
+
+def _result_names(row: Row, numeric: list[int]) -> int:
+    """How many of the row's cells name a column of results; R's short header stands one cell to the left."""
+    if extent(row) < max(numeric) or 2 * _texts(row) <= len(numeric):
+        return 0
+    return sum(map(heads_results, row[max(numeric[0] - 1, 0) :]))
+
+
+def aligned(header: Row, body: Sequence[Row]) -> Row:
+    """The header over its own columns. R gives the row names no name, so that the others stand one to the left."""
+    rows = [row for row in body if extent(row) > 1]
+    if not header or 2 * sum(extent(row) == extent(header) + 1 for row in rows) <= len(rows):
+        return header
+    first = parse(header[0])
+    if len(header) > extent(header):  # padded by a spreadsheet, unless the last column simply has no name
+        is_short = first.role not in ("", *LABEL_ROLES) or key(header[0]) == "basemean"
+        is_short = is_short and not all(looks_numeric(row[0]) and not row[0].isdecimal() for row in rows[:5])
+    else:  # R's, unless the name of an id would come to stand over measurements
+        seconds = [row[1].strip() for row in rows]
+        is_measured = all(map(looks_numeric, seconds)) and not all(cell.isdecimal() and cell != "0" for cell in seconds)
+        is_short = first.role not in LABEL_ROLES or not is_measured
+    return ["", *header[: extent(header)]] if is_short else header
+
+
+def column_names(header: Row, above: Row, width: int) -> list[str]:
+    """Unique names. Repeated ones take the title that spans them in the row above, or else a number."""
+    names = [" ".join(cell.split()) for cell in header[:width]] + [""] * (width - len(header))
+    counts = Counter(names)
+    spanning = [cell.strip() for cell in above[:width]] + [""] * (width - len(above))
+    titles = accumulate(spanning, _latest)
+    titled = [
+        f"{title} {name}".strip() if name and counts[name] > 1 else name
+        for title, name in zip(titles, names, strict=True)
+    ]
+    if len(set(titled)) > len(counts):
+        names = titled
+    unique: dict[str, None] = {}
+    seen: Counter[str] = Counter()
+    for position, name in enumerate(names, 1):
+        candidate = stem = name or unnamed(position)
+        while candidate in unique:
+            seen[stem] += 1
+            candidate = f"{stem} ({seen[stem] + 1})"
+        unique[candidate] = None
+    return list(unique)
+
+
+def _latest(old: str, new: str) -> str:
+    return new or old
+
+
+def unnamed(position: int) -> str:
+    """What a column without a name is called."""
+    return f"column {position}"

@@ -1,0 +1,129 @@
+"""The comparisons in one file, whether stacked in rows or side by side in columns."""
+
+import unicodedata
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from shrinkdash.common.arrays import Ints
+from shrinkdash.inputs.layouts.columns import Columns
+from shrinkdash.inputs.layouts.names import P_ROLES, key
+from shrinkdash.inputs.layouts.vocabulary import EFFECT_ROLES
+from shrinkdash.inputs.reading import Reading, column_or_none
+
+_MOST_STACKED = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Contrast:
+    qualifier: str = ""  # what its columns' names share
+    stack: Ints | None = None  # each row's layer, where comparisons are stacked
+    layer: int = 0
+
+
+def find_contrasts(columns: Columns, labelled: Reading) -> dict[str, Contrast]:
+    """Every comparison by name; there is always at least one. `labelled` gives the columns of ids and symbols."""
+    beside = _side_by_side(columns)
+    stack, layers = _stacked(columns, column_or_none(labelled.id_column), column_or_none(labelled.symbol_column))
+    return {
+        " / ".join(filter(None, (layer_name, name if len(beside) > 1 else ""))): Contrast(qualifier, stack, layer)
+        for layer, layer_name in enumerate(layers)
+        for name, qualifier in beside.items()
+    }
+
+
+def _side_by_side(columns: Columns) -> dict[str, str]:
+    """Each set of columns that has a statistic of its own, as {name: qualifier}."""
+    with_effect = {key(name.qualifier) for name in columns.having(EFFECT_ROLES, None)}
+    for roles in (P_ROLES, ("z", "t", "se"), ("adjusted",)):
+        heads = {key(name.qualifier): name for name in reversed(columns.having(roles, None))}
+        heads = {
+            qualifier: name
+            for qualifier, name in heads.items()
+            # A lone letter in a longer name, as in "T_1", is too little to go by.
+            if not qualifier or qualifier in with_effect or name.role == "p" or len(name.term) > 2 or name.term == "z"
+        }
+        complete = {qualifier: name for qualifier, name in heads.items() if qualifier in with_effect}
+        if "" in heads and len(complete) < 2:
+            return {"": ""}
+        if heads:
+            order = list(columns.names)
+            names = sorted((complete or heads).values(), key=lambda name: order.index(name.column))
+            return {name.qualifier or name.column: name.qualifier for name in names}
+    return {"": ""}
+
+
+def _stacked(columns: Columns, id_column: str | None, symbol_column: str | None) -> tuple[Ints | None, list[str]]:
+    cells = columns.table.cells
+    labels = [name.column for name in columns.having(("contrast",)) if name.column != id_column]
+    labels.sort(key=list(cells).index)
+    if id_column is None:
+        # With no ids to repeat, only layers of one size show that the same tests were run again.
+        sizes = {name.column: cells[name.column].value_counts() for name in columns.having(("group",))}
+        labels += [column for column, size in sizes.items() if size.min() == size.max() >= 5]
+    else:
+        labels += _explaining_repeats(columns, id_column, labels)
+        # R makes stacked row names unique, and then only the symbols repeat.
+        if not labels and symbol_column is not None and columns.having(("group",)):
+            labels = _explaining_repeats(columns, symbol_column, [])
+    if not labels:
+        return (None, [""]) if id_column is None else _joined_parts(columns, id_column)
+    text = _spelled_alike(cells[labels[0]])
+    for label in labels[1:]:
+        text = text + (" vs " if key(label) == "sample2" else " / ") + _spelled_alike(cells[label])
+    stack, layers = pd.factorize(text)
+    names = list(layers)
+    if len(names) <= 2 and not all(names):
+        return None, [""]
+    return (stack if len(names) > 1 else None), [name or "(blank)" for name in names]
+
+
+def _joined_parts(columns: Columns, id_column: str) -> tuple[Ints | None, list[str]]:
+    """Tables of the same ids that were put one below the other, with no label."""
+    ids, repeats = columns.table.cells[id_column], columns.repeats(id_column)
+    if len(repeats) >= 10 and repeats.field("counts").to_numpy().sum() == len(ids):
+        occurrence = ids.groupby(ids, sort=False).cumcount()
+        if occurrence.is_monotonic_increasing and occurrence.max() < _MOST_STACKED:
+            return occurrence.to_numpy(), [f"part {number + 1}" for number in range(occurrence.max() + 1)]
+    return None, [""]
+
+
+def _explaining_repeats(columns: Columns, id_column: str, labels: list[str]) -> list[str]:
+    """Further columns of labels within which repeated ids no longer repeat. A label such as up/down explains few."""
+    cells = columns.table.cells
+    repeats = columns.repeats(id_column)
+    if 10 * (repeats.field("counts").to_numpy().sum() - len(repeats)) < len(cells):
+        return []
+    is_repeated = cells[id_column].isin(repeats.field("values").to_pandas()).to_numpy()
+
+    def surplus(by: list[str]) -> int:
+        return int(np.count_nonzero(cells.duplicated([id_column, *by]) & is_repeated))
+
+    before = surplus(labels)
+    if 10 * before < len(cells):
+        return []
+    groups = [name.column for name in columns.having(("group",)) if name.column != id_column]
+    options = [[column] for column in groups] + [groups]
+    if 5 * before >= 2 * len(cells):  # so many repeats that a column of any name may be the reason
+        free = [name.column for name in columns.names.values() if not name.role and name.column != id_column]
+        few = [column for column in free if 1 < columns.sample(column).nunique() <= 2 * len(cells) / len(repeats)]
+        options += [[column] for column in few] + [
+            groups + [column for column in few if not columns.is_numeric(column)]
+        ]
+    return next((option for option in options if 10 * surplus(labels + option) <= before), [])
+
+
+def _spelled_alike(labels: pd.Series) -> pd.Series:
+    """A rare slip in a label's case or spacing joins the usual spelling. "AA" and "Aa", both common, stay apart."""
+    codes, spellings = pd.factorize(labels.str.strip())
+    if len(spellings) > _MOST_STACKED:
+        return pd.Series("", index=labels.index, dtype="str")
+    counts = np.bincount(codes)
+    usual: dict[str, int] = {}
+    meant = np.arange(len(spellings))
+    for code in np.argsort(-counts, kind="stable"):
+        common = usual.setdefault(unicodedata.normalize("NFKC", spellings[code]).casefold().rstrip("."), code)
+        if 10 * counts[code] <= counts[common]:
+            meant[code] = common
+    return pd.Series(spellings.take(meant[codes]), index=labels.index)

@@ -1,0 +1,133 @@
+"""What a column's name says: its role, and the comparison that it belongs to."""
+
+import re
+import unicodedata
+from collections.abc import Sequence, Set
+from dataclasses import dataclass, replace
+
+from shrinkdash.inputs.layouts.vocabulary import (
+    ADJUSTING,
+    DIVERTING,
+    EFFECT_ROLES,
+    FILLERS,
+    LAYOUTS,
+    NAMES,
+    NEGATING,
+    SIDING,
+    UNSIGNING,
+    Layout,
+)
+
+P_ROLES = ("p", "p-less", "log10p", "signed-log10p", "one-sided")
+STATISTIC_ROLES = (*P_ROLES, "z", "t", "score")
+LABEL_ROLES = ("id", "symbol", "contrast", "group")
+_TERMS = {term: (role, rank) for role, terms in NAMES.items() for rank, term in enumerate(terms.split())}
+_WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[^\W_A-Z]+")  # splits camelCase too
+_ADJUSTED = re.compile("(?<!un)adj|fdr|bonf|qval|^p?bh|^corrected")
+_LOGS = {"log": "log2", "log2": "log2", "ln": "ln", "log10": "log10"}
+_IDLE = FILLERS | NEGATING | ADJUSTING | _LOGS.keys()
+_MOST_WORDS = 40
+
+
+@dataclass(frozen=True)
+class Name:
+    column: str
+    role: str = ""
+    term: str = ""  # the part of the name that gave the role
+    rank: int = 0  # lower is preferred among a role's columns
+    qualifier: str = ""  # the rest of the name, as in "logFC_KO_vs_WT"
+
+
+def key(text: str) -> str:
+    """Text without its case or punctuation."""
+    return "".join(_WORD.findall(unicodedata.normalize("NFKC", text).lower()))
+
+
+def parse(column: str, group_words: Set[str] = frozenset()) -> Name:
+    """Find the run of words that is a known name, and hear what the other words add, `group_words` aside."""
+    text = unicodedata.normalize("NFKC", re.sub(r"(?i)^[CNTM]: ", "", column[:500]))  # Perseus prefixes a column's type
+    spans = list(_WORD.finditer(text))[:_MOST_WORDS]
+    words = [span.group().lower() for span in spans]
+    # Beside "vs" stand the names of groups, whatever else those words may mean.
+    groups = {at + step for at, word in enumerate(words) if word in ("vs", "versus") for step in (-1, 1)}
+    groups |= {at for at, word in enumerate(words) if word in group_words}
+    runs = [
+        (term, start, end)
+        for start in range(len(words))
+        for end in range(start + 1, min(start + 5, len(words)) + 1)
+        if (term := "".join(words[start:end])) in _TERMS
+        and (end - start == len(words) or _TERMS[term][0] not in LABEL_ROLES)
+        and groups.isdisjoint(range(start, end))
+        and not (term == "t" and words[end : end + 1] == ["test"])
+    ]
+    if not runs:
+        return Name(column, "adjusted", qualifier=column) if _ADJUSTED.search(key(column)) else Name(column)
+    term, start, end = max(runs, key=lambda run: _weight(run[0], whole=run[2] - run[1] == len(words)))
+    role, rank = _TERMS[term]
+    rest = [at for at in range(len(words)) if not start <= at < end]
+    role = _modified(role, {words[at] for at in rest if at not in groups})
+    kept = [at for at in rest if at in groups or not (words[at] in _IDLE or words[at : at + 2] == ["t", "test"])]
+    sides = ([spans[at] for at in kept if at < start], [spans[at] for at in kept if at >= end])
+    qualifier = " ".join(text[side[0].start() : side[-1].end()] for side in sides if side)
+    return Name(column, role, term, rank, re.sub(r"[()]", "", qualifier))
+
+
+def _weight(term: str, *, whole: bool) -> tuple[bool, bool, int, bool]:
+    """The whole name outranks a part, a p-value's name outranks others, and then the longest wins."""
+    if term == "ttest":
+        return whole, False, 0, False
+    return whole, _TERMS[term][0] in (*P_ROLES, "adjusted") and len(term) > 2, len(term), term == "p"
+
+
+def _modified(role: str, others: set[str]) -> str:
+    """The role once the name's other words are heard, as in "p-value (BH)" or "Ratio (log2)"."""
+    logs = sorted(others & _LOGS.keys())
+    if role in P_ROLES and others & DIVERTING:
+        return ""
+    if role in P_ROLES and others & ADJUSTING and not others & NEGATING:
+        return "adjusted"
+    if role == "adjusted" and others & NEGATING and not others & ADJUSTING:
+        return "p"
+    says_one_sided = {"one", "1"} & others and {"sided", "tailed", "tail"} & others
+    if role == "p" and (says_one_sided or (others and others <= SIDING)):
+        return "one-sided"
+    if role == "log10p" or (role == "p" and logs):
+        if {"ln", "log2"} & others:
+            return ""
+        return "signed-log10p" if "signed" in others else "log10p"
+    if role in EFFECT_ROLES and others & UNSIGNING:
+        return ""
+    if role in ("fold", "ratio", "odds-ratio") and logs:
+        return _LOGS[logs[0]] if role == "fold" else "other"
+    return role
+
+
+def recognise(columns: Sequence[str]) -> tuple[Layout, list[Name]]:
+    """The tool whose layout this is, and each column's name as that tool means it."""
+    names = [parse(column) for column in columns]
+    # Beside "logFC_het", "p_het" is that of heterozygotes and no test of heterogeneity.
+    qualifiers = " ".join(name.qualifier for name in names if name.role in EFFECT_ROLES)
+    if group_words := DIVERTING.intersection(_WORD.findall(qualifiers.lower())):
+        names = [parse(column, group_words) for column in columns]
+    present = {part for name in names for part in (key(name.column), name.term, _ending(name.column))}
+    matching = (layout for layout in LAYOUTS if present.issuperset(layout.signature.split()))
+    layout = max(matching, key=lambda layout: len(layout.signature.split()), default=Layout("", ""))
+    return layout, [_as_meant(name, layout) for name in names]
+
+
+def _as_meant(name: Name, layout: Layout) -> Name:
+    if (whole := key(name.column)) in layout.roles:
+        return Name(name.column, layout.roles[whole], whole, -1)
+    if (ending := _ending(name.column)) in layout.roles:
+        return Name(name.column, layout.roles[ending], ending, -1, name.column[: -len(ending)])
+    return replace(name, role=layout.roles[name.term]) if name.term in layout.roles else name
+
+
+def _ending(column: str) -> str:
+    return "".join(column.rpartition("_")[1:])
+
+
+def heads_results(cell: str) -> bool:
+    """Whether a cell is the name of a column of statistics or effects."""
+    name = parse(cell)
+    return name.role in (*STATISTIC_ROLES, *EFFECT_ROLES, "adjusted") and len(name.term) > 3 * bool(name.qualifier)

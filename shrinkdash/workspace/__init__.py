@@ -1,0 +1,1 @@
+"""What a user has open: comparisons, their files and picks, and the settings."""

@@ -1,0 +1,59 @@
+"""What goes into the files, and the command that makes them again."""
+
+import shlex
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis.rule import idle_settings
+from shrinkdash.common.arrays import Ints
+from shrinkdash.common.options import option, to_flags
+from shrinkdash.genes.search import look_up
+from shrinkdash.refusal import Refusal
+
+ROWS = {"selected": "Selected genes", "all": "All rows", "chosen": "Genes you ticked"}
+
+
+@dataclass(frozen=True)
+class Output:
+    rows: str = option("all", "the table's rows: all, those any prior selects, or those chosen", choices=tuple(ROWS))
+    gene: tuple[str, ...] = option((), "an id or symbol to label and draw; repeat it", action="append", metavar="NAME")
+    row: tuple[int, ...] = option((), "the same, by its row in the results", action="append", type=int, metavar="N")
+    label_top: int = option(10, "how many of the top genes to label", type=int, metavar="K")
+
+    def __post_init__(self) -> None:
+        if self.label_top < 0:
+            raise Refusal(f"--label-top must be 0 or more; got {self.label_top}.", setting="label_top")
+        if self.rows == "chosen" and not (self.gene or self.row):
+            raise Refusal("No gene is chosen.", setting="gene", flags="Name each with --gene.")
+
+    def chosen_rows(self, analysis: Analysis) -> Ints:
+        found = look_up(analysis.study, self.gene)
+        if found.missing:
+            raise Refusal(f"Not in the table: {', '.join(found.missing)}.", setting="gene", flags="Check --gene.")
+        if not all(1 <= row <= len(analysis.study.z) for row in self.row):
+            raise Refusal(f"The table's rows are 1 to {len(analysis.study.z):,}.", setting="row", flags="Check --row.")
+        return np.union1d(found.rows, np.array(self.row, np.intp) - 1)
+
+    def table_rows(self, analysis: Analysis) -> Ints:
+        """A selection comes strongest first, and other rows in the input's order."""
+        if self.rows == "selected":
+            return analysis.ranking.rows[analysis.broadest.places]
+        return self.chosen_rows(analysis) if self.rows == "chosen" else np.arange(len(analysis.study.z))
+
+
+def _path(name: str) -> str:
+    return f"./{name}" if name.startswith("-") else name
+
+
+def command(analysis: Analysis, output: Output, out: str = "results.csv") -> str:
+    """To be run in the folder that holds the input."""
+    source = analysis.source
+    words = ["shrinkdash", "fit", _path(source.table.name)]
+    if source.sample_sheet:
+        words += ["--samples", _path(source.sample_sheet.name)]
+    reading = replace(source.reading, sheet=source.table.sheet if len(source.table.sheets) > 1 else None)
+    for settings in (reading, source.design, analysis.model, analysis.rule, output):
+        words += to_flags(settings, idle_settings(analysis.model, analysis.rule))
+    return shlex.join([*words, "--out", f"shrinkdash_{out}" if out == source.table.name else out])

@@ -1,6 +1,6 @@
 """Bytes to tests: reading, column roles, conversion to z, and checks."""
 
-from shrinkdash.inputs.assembly import to_study
+from shrinkdash.inputs.assembly import build_study, to_study
 from shrinkdash.inputs.checks import refuse_counts
 from shrinkdash.inputs.design import Design
 from shrinkdash.inputs.files import read_table
@@ -16,6 +16,7 @@ __all__ = [
     "Reading",
     "Study",
     "Table",
+    "build_study",
     "guess",
     "read_table",
     "refuse_counts",

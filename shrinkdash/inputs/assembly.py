@@ -11,12 +11,13 @@ from shrinkdash.inputs.checks import check_direction, check_filter, check_unshru
 from shrinkdash.inputs.choices import ask, listed
 from shrinkdash.inputs.conversion import statistic_to_z, with_direction
 from shrinkdash.inputs.effects import to_effect
-from shrinkdash.inputs.layouts.guessing import Plan, make_plan
+from shrinkdash.inputs.layouts.guessing import Guess
+from shrinkdash.inputs.layouts.guessing import guess as make_guess
 from shrinkdash.inputs.layouts.labels import read_labels
 from shrinkdash.inputs.layouts.names import key
-from shrinkdash.inputs.ledger import Ledger
 from shrinkdash.inputs.numbers import numbers
 from shrinkdash.inputs.reading import STATISTICS, UNSAID, Reading, column_or_none
+from shrinkdash.inputs.row_notes import RowNotes
 from shrinkdash.inputs.study import Effect, Study
 from shrinkdash.inputs.table import Table
 from shrinkdash.inputs.tails import p_from_z
@@ -24,39 +25,48 @@ from shrinkdash.refusal import Refusal
 
 
 def to_study(table: Table, reading: Reading = UNSAID) -> Study:
+    return build_study(make_guess(table, reading))
+
+
+def build_study(guess: Guess) -> Study:
     """The tests of one comparison, or a Refusal that says what stands in the way."""
-    plan = make_plan(table, reading)
-    _check_plan(plan)
+    table = guess.columns.table
+    _check_plan(guess)
     rows = table.cells
-    if plan.contrast.stack is not None:
-        rows = rows[plan.contrast.stack == plan.contrast.layer].reset_index(drop=True)
+    if guess.contrast.stack is not None:
+        rows = rows[guess.contrast.stack == guess.contrast.layer].reset_index(drop=True)
     with ThreadPoolExecutor(2) as pool:  # Arrow's kernels run outside the interpreter's lock
-        return _study(plan, Ledger(rows, table.decimal, pool), pool)
+        return _study(guess, RowNotes(rows, table.decimal, pool), pool)
 
 
-def _study(plan: Plan, ledger: Ledger, pool: Executor) -> Study:
-    table, rows, reading = plan.columns.table, ledger.rows, plan.guess.reading
+def _study(guess: Guess, notes: RowNotes, pool: Executor) -> Study:
+    table, rows, reading = guess.columns.table, notes.rows, guess.reading
     measures = (reading.effect_column, reading.se_column, reading.statistic_column, reading.sign_column)
-    ledger.read_ahead(dict.fromkeys(filter(None, map(column_or_none, measures))))
-    labels = pool.submit(read_labels, plan.columns, rows, reading)
+    notes.read_ahead(dict.fromkeys(filter(None, map(column_or_none, measures))))
+    labels = pool.submit(read_labels, guess.columns, rows, reading)
     if len(table.sheets) > 1:
-        ledger.remarks.append(f"The table is from sheet {table.sheet!r}, one of {len(table.sheets)}.")
-    _leave_out_untested(plan, ledger)
-    effect = _effect(plan, ledger)
-    z = statistic_to_z(plan, ledger, effect)
-    if ledger.unused.all():
+        notes.remarks.append(f"The table is from sheet {table.sheet!r}, one of {len(table.sheets)}.")
+    _leave_out_untested(guess, notes)
+    effect = _effect(guess, notes)
+    z = statistic_to_z(guess, notes, effect)
+    if notes.unused.all():
         raise Refusal(
-            f"No row can be used: {ledger.notes()[0]} (column {reading.statistic_column!r}).",
+            f"No row can be used: {notes.by_row()[0]} (column {reading.statistic_column!r}).",
             setting="statistic_column",
             flags="Give --statistic-column for another column.",
         )
-    z, undirected = with_direction(plan, ledger, z, effect)
+    z, undirected = with_direction(guess, notes, z, effect)
     # A layout that vouches for the column of directions has signed effects too.
-    sign = plan.columns.names.get(str(reading.sign_column))
+    sign = guess.columns.names.get(str(reading.sign_column))
     if effect and sign and sign.rank >= 0 and sign.column != reading.effect_column and not np.any(effect.values < 0):
         effect = replace(effect, values=np.copysign(effect.values, z))  # sizes, with their direction kept apart
-    total = _total_tests(plan, ledger, z, effect if undirected is not None else None)
+    total = _total_tests(guess, notes, z, effect if undirected is not None else None)
     ids, symbols, label_remarks = labels.result()
+    sides = reading.sides if reading.sides and all(reading.sides) and undirected is not None else None
+    if reading.flip and undirected is not None:
+        z = np.where(undirected, z, 0 - z)
+        effect = effect and replace(effect, values=0 - effect.values)
+        sides = sides and sides[::-1]
     return Study(
         rows=rows,
         ids=ids,
@@ -64,22 +74,23 @@ def _study(plan: Plan, ledger: Ledger, pool: Executor) -> Study:
         z=z,
         signed=undirected is not None,
         effect=effect,
-        notes=ledger.notes(),
-        at_least=ledger.at_least,
+        notes=notes.by_row(),
+        at_least=notes.at_least,
         total_tests=total,
         reading=reading,
-        remarks=(*ledger.remarks, *label_remarks),
+        remarks=(*notes.remarks, *label_remarks),
         decimal=table.decimal,
         adjusted_column=next(
-            (name.column for name in plan.columns.having(("adjusted",), plan.contrast.qualifier)), None
+            (name.column for name in guess.columns.having(("adjusted",), guess.contrast.qualifier)), None
         ),
+        sides=sides and (sides[0], sides[1]),
         undirected=undirected,
     )
 
 
-def _check_plan(plan: Plan) -> None:
-    columns, reading = plan.columns, plan.guess.reading
-    if plan.guess.is_matrix:
+def _check_plan(guess: Guess) -> None:
+    columns, reading = guess.columns, guess.reading
+    if guess.is_matrix:
         samples = [columns.values(column) for column in columns.measurements()]
         refuse_counts(np.concatenate([np.empty(0), *samples]))
         raise Refusal(
@@ -87,8 +98,8 @@ def _check_plan(plan: Plan) -> None:
             setting="groups",
             flags="Give --samples SHEET and --groups CASE CONTROL.",
         )
-    if plan.obstacle is not None:
-        raise plan.obstacle
+    if guess.obstacle is not None:
+        raise guess.obstacle
     column = reading.statistic_column
     if column is None and (unreadable := columns.unreadable_p()):
         cells = listed(columns.sample(unreadable[0]).unique()[:4], 3)
@@ -114,48 +125,46 @@ def _check_plan(plan: Plan) -> None:
         raise ask(cause, "statistic", tuple(STATISTICS))
 
 
-def _leave_out_untested(plan: Plan, ledger: Ledger) -> None:
-    rows = ledger.rows
-    if plan.columns.layout.usable is not None:
-        name, good = plan.columns.layout.usable
+def _leave_out_untested(guess: Guess, notes: RowNotes) -> None:
+    rows = notes.rows
+    if guess.columns.layout.usable is not None:
+        name, good = guess.columns.layout.usable
         status = next((rows[column] for column in rows if key(column) == name), pd.Series(good, rows.index))
-        ledger.leave_out((status.str.strip().str.upper() != good).to_numpy(), f"not tested: its {name} is not {good}")
+        notes.leave_out((status.str.strip().str.upper() != good).to_numpy(), f"not tested: its {name} is not {good}")
     if len(rows) > 1 and any(key(cell) in ("total", "totals", "grandtotal", "sum") for cell in rows.iloc[-1, :2]):
-        ledger.leave_out(np.arange(len(rows)) == len(rows) - 1, "a row of totals")
+        notes.leave_out(np.arange(len(rows)) == len(rows) - 1, "a row of totals")
 
 
-def _effect(plan: Plan, ledger: Ledger) -> Effect | None:
-    reading = plan.guess.reading
+def _effect(guess: Guess, notes: RowNotes) -> Effect | None:
+    reading = guess.reading
     column = column_or_none(reading.effect_column)
     if column is None:
         return None
     errors = None
     if (se_column := column_or_none(reading.se_column)) is not None:
-        errors = ledger.numbers(se_column)
-        ledger.leave_out(errors <= 0, "the standard error is 0 or less")
+        errors = notes.numbers(se_column)
+        notes.leave_out(errors <= 0, "the standard error is 0 or less")
     if reading.statistic != "effect-se":
-        ledger.report_text(np.isnan(ledger.numbers(column)), column)
-    return to_effect(ledger.numbers(column), errors, reading.effect_scale or "other")
+        notes.report_text(np.isnan(notes.numbers(column)), column)
+    return to_effect(notes.numbers(column), errors, reading.effect_scale or "other")
 
 
-def _total_tests(plan: Plan, ledger: Ledger, z: Floats, effect: Effect | None) -> int:
-    reading, used = plan.guess.reading, ~ledger.unused
+def _total_tests(guess: Guess, notes: RowNotes, z: Floats, effect: Effect | None) -> int:
+    reading, used = guess.reading, ~notes.unused
     sizes = np.abs(z[used])
     if effect is not None:
         check_filter(sizes, effect.values[used], reading.effect_column or "")
-    for score in plan.columns.having(("score",), plan.contrast.qualifier):
+    for score in guess.columns.having(("score",), guess.contrast.qualifier):
         if score.rank < 0:  # the layout vouches for its sign
-            check_direction(ledger.numbers(score.column)[used], score.column)
-    adjusted = plan.columns.having(("adjusted",), plan.contrast.qualifier)
+            check_direction(notes.numbers(score.column)[used], score.column)
+    adjusted = guess.columns.having(("adjusted",), guess.contrast.qualifier)
     if adjusted and reading.statistic == "effect-se":
-        check_unshrunk(z, ledger.numbers(adjusted[0].column), adjusted[0].column)
+        check_unshrunk(z, notes.numbers(adjusted[0].column), adjusted[0].column)
     implied_tests = 0.0
     if adjusted and len(sizes) < 10:
         # No adjustment multiplies a p-value by more than the number of tests.
-        implied_tests = float(ledger.numbers(adjusted[0].column)[used][sizes.argmin()] / p_from_z(min(sizes.min(), 37)))
-    total = checked_total(
-        sizes, reading.total_tests, rows=len(z), withheld=ledger.withheld, implied_tests=implied_tests
-    )
+        implied_tests = float(notes.numbers(adjusted[0].column)[used][sizes.argmin()] / p_from_z(min(sizes.min(), 37)))
+    total = checked_total(sizes, reading.total_tests, rows=len(z), withheld=notes.withheld, implied_tests=implied_tests)
     if total > len(sizes):
-        ledger.remarks.append(f"The table gives {len(sizes):,} of {total:,} tests; the rest count as less significant.")
+        notes.remarks.append(f"The table gives {len(sizes):,} of {total:,} tests; the rest count as less significant.")
     return total

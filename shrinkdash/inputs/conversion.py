@@ -6,53 +6,60 @@ import numpy as np
 
 from shrinkdash.common.arrays import Floats, Mask
 from shrinkdash.inputs.layouts.columns import directions
-from shrinkdash.inputs.layouts.guessing import Plan
-from shrinkdash.inputs.ledger import Ledger, count
-from shrinkdash.inputs.pvalues import LogP, Source, bound_zeros, flag_bounds, one_sided_z, paired_z, read_p, two_sided_z
+from shrinkdash.inputs.layouts.guessing import Guess
+from shrinkdash.inputs.pvalues import (
+    LogP,
+    Statistic,
+    bound_zeros,
+    flag_bounds,
+    one_sided_z,
+    paired_z,
+    read_p,
+    two_sided_z,
+)
 from shrinkdash.inputs.reading import column_or_none
+from shrinkdash.inputs.row_notes import RowNotes, count_rows
 from shrinkdash.inputs.study import Effect
 from shrinkdash.inputs.tails import z_from_t
 from shrinkdash.model.fitting import LARGEST_Z
 from shrinkdash.refusal import Refusal
 
 
-def statistic_to_z(plan: Plan, ledger: Ledger, effect: Effect | None) -> Floats:
-    """z with whatever sign the statistic has by itself; NaN in the rows that the ledger leaves out."""
-    reading = plan.guess.reading
+def statistic_to_z(guess: Guess, notes: RowNotes, effect: Effect | None) -> Floats:
+    """z with whatever sign the statistic has by itself; NaN in the rows that are left out."""
+    reading = guess.reading
     column, kind = str(reading.statistic_column), reading.statistic
-    df = _degrees_of_freedom(plan, ledger)
-    opposite = plan.columns.having(("p-greater",))
-    if kind == "p" and plan.columns.names[column].role == "p-less" and opposite:
-        z = paired_z(ledger, read_p(ledger, column), read_p(ledger, opposite[0].column))
-        ledger.remarks.append(f"Each p-value is twice the smaller of {column!r} and {opposite[0].column!r}, at most 1.")
+    df = _degrees_of_freedom(guess, notes)
+    opposite = guess.columns.having(("p-greater",))
+    if kind == "p" and guess.columns.names[column].role == "p-less" and opposite:
+        z = paired_z(notes, read_p(notes, column), read_p(notes, opposite[0].column))
+        notes.remarks.append(f"Each p-value is twice the smaller of {column!r} and {opposite[0].column!r}, at most 1.")
     elif kind == "p":
-        z = two_sided_z(ledger, read_p(ledger, column), _sources(plan, ledger, effect), df)
+        z = two_sided_z(notes, read_p(notes, column), _other_statistics(guess, notes, effect), df)
     elif kind in ("p-greater", "p-less"):
-        z = one_sided_z(ledger, read_p(ledger, column)) * (1 if kind == "p-greater" else -1)
+        z = one_sided_z(notes, read_p(notes, column)) * (1 if kind == "p-greater" else -1)
     else:
-        values = ledger.numbers(column)
-        ledger.leave_out_missing(np.isnan(values), column, "effect" if kind == "effect-se" else "statistic")
+        values = notes.numbers(column)
+        notes.leave_out_missing(np.isnan(values), column, "effect" if kind == "effect-se" else "statistic")
         if kind in ("log10p", "signed-log10p"):
-            log_p = _from_log10(ledger, column, signed=kind == "signed-log10p")
-            z = np.copysign(two_sided_z(ledger, log_p, _sources(plan, ledger, effect), df), values)
+            log_p = _from_log10(notes, column, signed=kind == "signed-log10p")
+            z = np.copysign(two_sided_z(notes, log_p, _other_statistics(guess, notes, effect), df), values)
         elif kind == "z":
             z = values
         else:
-            z = _from_t(plan, ledger, _wald(plan, ledger, effect) if kind == "effect-se" else values, df)
-    return _finite(ledger, z)
+            z = _from_t(guess, notes, _wald(guess, notes, effect) if kind == "effect-se" else values, df)
+    return _finite(notes, z)
 
 
-def _degrees_of_freedom(plan: Plan, ledger: Ledger) -> Floats | None:
-    if (df := plan.guess.reading.df) is not None:
-        if not df > 0:
-            raise Refusal("The degrees of freedom must be above 0.", setting="df", flags="Mend --df.")
-        return np.broadcast_to(float(df), len(ledger.rows))
-    named = plan.columns.having(("df",), plan.contrast.qualifier)
-    return ledger.numbers(named[0].column) if named else None
+def _degrees_of_freedom(guess: Guess, notes: RowNotes) -> Floats | None:
+    if (df := guess.reading.df) is not None:
+        return np.broadcast_to(float(df), len(notes.rows))
+    named = guess.columns.having(("df",), guess.contrast.qualifier)
+    return notes.numbers(named[0].column) if named else None
 
 
-def _from_log10(ledger: Ledger, column: str, *, signed: bool) -> LogP:
-    values = np.where(ledger.unused, np.nan, ledger.numbers(column))
+def _from_log10(notes: RowNotes, column: str, *, signed: bool) -> LogP:
+    values = np.where(notes.unused, np.nan, notes.numbers(column))
     if not signed and np.any(values < 0) and np.any(values > 0):
         raise Refusal(
             f"Column {column!r} has both signs, so it is no plain −log10 p. Say what it holds.",
@@ -63,27 +70,27 @@ def _from_log10(ledger: Ledger, column: str, *, signed: bool) -> LogP:
     return bound_zeros(LogP(-size * np.log(10), np.zeros(len(values), bool)), column)
 
 
-def _wald(plan: Plan, ledger: Ledger, effect: Effect | None) -> Floats:
+def _wald(guess: Guess, notes: RowNotes, effect: Effect | None) -> Floats:
     if effect is None or effect.se is None:
         raise Refusal(
             "An effect needs its standard error, on a log scale or one centred on 0. Choose that column.",
             setting="se_column",
             flags="Give --se-column, and --effect-column if need be.",
         )
-    ledger.leave_out_missing(np.isnan(effect.se), str(plan.guess.reading.se_column), "standard error")
+    notes.leave_out_missing(np.isnan(effect.se), str(guess.reading.se_column), "standard error")
     with np.errstate(all="ignore"):
         return effect.values / effect.se
 
 
-def _from_t(plan: Plan, ledger: Ledger, t: Floats, df: Floats | None) -> Floats:
+def _from_t(guess: Guess, notes: RowNotes, t: Floats, df: Floats | None) -> Floats:
     if df is not None:
-        ledger.leave_out(~(df > 0), "no degrees of freedom")
+        notes.leave_out(~(df > 0), "no degrees of freedom")
         return z_from_t(t, df)
-    if plan.guess.reading.statistic == "effect-se":
-        ledger.remarks.append("z is the effect over its standard error. With few samples, give the degrees of freedom.")
+    if guess.reading.statistic == "effect-se":
+        notes.remarks.append("z is the effect over its standard error. With few samples, give the degrees of freedom.")
         return t
     raise Refusal(
-        f"Column {plan.guess.reading.statistic_column!r} holds t statistics, with no raw p-values or degrees of "
+        f"Column {guess.reading.statistic_column!r} holds t statistics, with no raw p-values or degrees of "
         "freedom. Read as z-scores they would give false hits. Give the degrees of freedom (the number of samples "
         "less 2, for two groups).",
         setting="df",
@@ -91,9 +98,9 @@ def _from_t(plan: Plan, ledger: Ledger, t: Floats, df: Floats | None) -> Floats:
     )
 
 
-def _sources(plan: Plan, ledger: Ledger, effect: Effect | None) -> Iterator[Source]:
-    for name in plan.columns.having(("t", "z", "score", "squared"), plan.contrast.qualifier):
-        values = ledger.numbers(name.column)
+def _other_statistics(guess: Guess, notes: RowNotes, effect: Effect | None) -> Iterator[Statistic]:
+    for name in guess.columns.having(("t", "z", "score", "squared"), guess.contrast.qualifier):
+        values = notes.numbers(name.column)
         if name.role in ("t", "z") or np.any(values < -1e-3):
             yield f"column {name.column!r}", np.abs(values)
         else:  # an F or a χ²
@@ -104,41 +111,41 @@ def _sources(plan: Plan, ledger: Ledger, effect: Effect | None) -> Iterator[Sour
         yield "the effect over its standard error", size
 
 
-def _finite(ledger: Ledger, z: Floats) -> Floats:
+def _finite(notes: RowNotes, z: Floats) -> Floats:
     """An infinite z, as from a p that underflowed, is at least the largest finite one."""
-    ledger.leave_out(np.isnan(z), "the statistic cannot be worked out")
-    z = np.where(ledger.unused, np.nan, z)
+    notes.leave_out(np.isnan(z), "the statistic cannot be worked out")
+    z = np.where(notes.unused, np.nan, z)
     if (infinite := np.isinf(z)).any():
         largest = np.abs(z[np.isfinite(z)]).max(initial=0)
         z[infinite] = np.copysign(largest, z[infinite])
-        flag_bounds(ledger, infinite, z)
+        flag_bounds(notes, infinite, z)
     return z.clip(-LARGEST_Z, LARGEST_Z, out=z)
 
 
-def with_direction(plan: Plan, ledger: Ledger, z: Floats, effect: Effect | None) -> tuple[Floats, Mask | None]:
+def with_direction(guess: Guess, notes: RowNotes, z: Floats, effect: Effect | None) -> tuple[Floats, Mask | None]:
     """Signed z and the used rows that have no direction; or |z| and None, if the table gives none."""
-    reading = plan.guess.reading
+    reading = guess.reading
     column = column_or_none(reading.sign_column)
     if column is None:
-        ledger.remarks.append("No column gives a direction, so up and down are not shown.")
+        notes.remarks.append("No column gives a direction, so up and down are not shown.")
         return np.abs(z), None
     if column == reading.statistic_column:
         signs = z
     elif column == reading.effect_column and effect is not None:
         signs = effect.values
-    elif plan.columns.is_numeric(column):
-        signs = ledger.numbers(column)
+    elif guess.columns.is_numeric(column):
+        signs = notes.numbers(column)
     else:
-        signs = np.where((words := directions(ledger.rows[column])) == 0, np.nan, words)
+        signs = np.where((words := directions(notes.rows[column])) == 0, np.nan, words)
     if effect is not None and (silent := ~(np.abs(signs) > 0) & ~np.isnan(effect.values)).any():
         signs = np.where(silent, effect.values, signs)
-    lacking = np.isnan(signs) & ~ledger.unused
-    if 2 * np.count_nonzero(lacking) > np.count_nonzero(~ledger.unused):
-        ledger.remarks.append(f"Column {column!r} gives no direction for most rows, so up and down are not shown.")
+    lacking = np.isnan(signs) & ~notes.unused
+    if 2 * np.count_nonzero(lacking) > np.count_nonzero(~notes.unused):
+        notes.remarks.append(f"Column {column!r} gives no direction for most rows, so up and down are not shown.")
         return np.abs(z), None
-    ledger.remarks.append(f"The direction (up or down) comes from column {column!r}.")
+    notes.remarks.append(f"The direction (up or down) comes from column {column!r}.")
     if lacking.any():
-        ledger.note(lacking, "no direction is given, so the sign of z means nothing")
-        ledger.remarks.append(f"It is missing in {count(lacking)}, where z is written as positive.")
+        notes.note(lacking, "no direction is given, so the sign of z means nothing")
+        notes.remarks.append(f"It is missing in {count_rows(lacking)}, where z is written as positive.")
     z = np.copysign(z, signs)
     return np.abs(z, out=z, where=lacking | (z == 0)), lacking

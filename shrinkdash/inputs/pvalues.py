@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 from scipy import special
 
 from shrinkdash.common.arrays import Floats, Ints, Mask
-from shrinkdash.inputs.ledger import Ledger, count
 from shrinkdash.inputs.numbers import arrow, numbers, respelled
+from shrinkdash.inputs.row_notes import RowNotes, count_rows
 from shrinkdash.inputs.tails import SMALLEST_PLAIN_P, z_from_log_p, z_from_t
 from shrinkdash.refusal import Refusal
 
@@ -20,7 +20,7 @@ _CALIBRATION_ROWS = 3000
 _Z_TOLERANCE = 0.05
 
 # A statistic that may lie behind the p-values: what to call it, and its size.
-Source = tuple[str, Floats]
+Statistic = tuple[str, Floats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,25 +30,25 @@ class LogP:
     rounding: float = 0.0  # the column's last decimal place, if it was rounded to one
 
 
-def read_p(ledger: Ledger, column: str) -> LogP:
-    cells, p = ledger.rows[column], ledger.numbers(column).copy()
+def read_p(notes: RowNotes, column: str) -> LogP:
+    cells, p = notes.rows[column], notes.numbers(column).copy()
     bounded = np.zeros(len(p), bool)
     if (odd := np.isnan(p)).any():
         texts = cells[odd]
         bounded[odd] = below = texts.str.contains(_BELOW).to_numpy()
-        p[bounded] = numbers(texts[below].str.replace(_BELOW, "", regex=True), ledger.decimal)
+        p[bounded] = numbers(texts[below].str.replace(_BELOW, "", regex=True), notes.decimal)
         odd[odd] = texts.str.fullmatch(_NOT_SIGNIFICANT).to_numpy()
-        ledger.withheld = int(np.count_nonzero(odd & ~ledger.unused))
-        ledger.leave_out(odd, "the p-value is given only as not significant")
-        ledger.leave_out_missing(np.isnan(p), column, "p-value")
-    p[ledger.unused] = np.nan
+        notes.withheld = int(np.count_nonzero(odd & ~notes.unused))
+        notes.leave_out(odd, "the p-value is given only as not significant")
+        notes.leave_out_missing(np.isnan(p), column, "p-value")
+    p[notes.unused] = np.nan
     _check_range(cells, p)
     with np.errstate(divide="ignore"):
         log_p = np.log(np.minimum(p, 1, out=p))
     if (tiny := p < SMALLEST_PLAIN_P).any():
-        log_p[tiny] = _log_from_digits(cells[tiny].str.replace(_BELOW, "", regex=True), ledger.decimal)
+        log_p[tiny] = _log_from_digits(cells[tiny].str.replace(_BELOW, "", regex=True), notes.decimal)
     rounding = _rounding(p[(p > 0) & ~bounded]) if bounded.any() or tiny.any() else 0.0
-    return bound_zeros(LogP(log_p, bounded & ~ledger.unused, rounding), column)
+    return bound_zeros(LogP(log_p, bounded & ~notes.unused, rounding), column)
 
 
 def _check_range(cells: pd.Series, p: Floats) -> None:
@@ -56,8 +56,9 @@ def _check_range(cells: pd.Series, p: Floats) -> None:
     if outside.any():
         row = int(outside.argmax())
         raise Refusal(
-            f"Column {cells.name!r} has values outside [0, 1] in {count(outside)}, such as {cells[row].strip()!r} in "
-            f"data row {row + 1:,}, so it cannot hold p-values. Mend those cells, or say what the column holds.",
+            f"Column {cells.name!r} has values outside [0, 1] in {count_rows(outside)}, such as "
+            f"{cells[row].strip()!r} in data row {row + 1:,}, so it cannot hold p-values. Mend those cells, or say "
+            "what the column holds.",
             setting="statistic",
             flags="Give --statistic, or --statistic-column for another column.",
         )
@@ -90,11 +91,11 @@ def bound_zeros(log_p: LogP, column: str) -> LogP:
     return LogP(np.where(zeros, bound, log_p.values), log_p.bounded | zeros, log_p.rounding)
 
 
-def two_sided_z(ledger: Ledger, log_p: LogP, sources: Iterable[Source], df: Floats | None) -> Floats:
+def two_sided_z(notes: RowNotes, log_p: LogP, others: Iterable[Statistic], df: Floats | None) -> Floats:
     """|z|. Where p is only a bound, z comes from a statistic that gives the other rows' p-values, if there is one."""
     z = z_from_log_p(log_p.values)
     bounded = log_p.bounded.copy()
-    for name, size in sources if bounded.any() else ():
+    for name, size in others if bounded.any() else ():
         rows = _calibration_rows(log_p, size)
         if len(rows) < 3:
             continue
@@ -105,14 +106,14 @@ def two_sided_z(ledger: Ledger, log_p: LogP, sources: Iterable[Source], df: Floa
         if mended.any():
             z[mended] = np.maximum(z[mended], z_from_t(size[mended], freedom[mended]))
             bounded &= ~mended
-            ledger.note(mended, "the p-value is too small to be shown, so z is from the statistic")
+            notes.note(mended, "the p-value is too small to be shown, so z is from the statistic")
             typical = np.median(freedom[mended])
             how = "a z-score" if np.isinf(typical) else f"a t with {typical:.3g} degrees of freedom"
-            ledger.remarks.append(
-                f"In {count(mended)} the p-value is 0 or only a bound, so z comes from {name}, read as {how}, "
+            notes.remarks.append(
+                f"In {count_rows(mended)} the p-value is 0 or only a bound, so z comes from {name}, read as {how}, "
                 "which gives the p-values of the other rows."
             )
-    flag_bounds(ledger, bounded, z)
+    flag_bounds(notes, bounded, z)
     return z
 
 
@@ -137,7 +138,7 @@ def _implied_df(size: Floats, z: Floats) -> float:
     return float(np.exp(high))
 
 
-def one_sided_z(ledger: Ledger, log_p: LogP) -> Floats:
+def one_sided_z(notes: RowNotes, log_p: LogP) -> Floats:
     """z, positive where p is small. A p of 1 is as much a bound as a p of 0."""
     ones = log_p.values == 0
     values = log_p.values
@@ -147,23 +148,23 @@ def one_sided_z(ledger: Ledger, log_p: LogP) -> Floats:
         gap = rounding / 2 if rounding else max(1 - inside.max(initial=0.5), 1e-16)
         values = np.where(ones, np.log1p(-gap), values)
     z = -special.ndtri_exp(values)
-    flag_bounds(ledger, log_p.bounded | ones, z)
+    flag_bounds(notes, log_p.bounded | ones, z)
     return z
 
 
-def paired_z(ledger: Ledger, less: LogP, greater: LogP) -> Floats:
+def paired_z(notes: RowNotes, less: LogP, greater: LogP) -> Floats:
     """Signed z from a test in each direction: twice the smaller p, on that side."""
     down = less.values < greater.values
     z = z_from_log_p(np.minimum(less.values, greater.values) + np.log(2))
-    flag_bounds(ledger, np.where(down, less.bounded, greater.bounded), z)
+    flag_bounds(notes, np.where(down, less.bounded, greater.bounded), z)
     return np.where(down, -z, z)
 
 
-def flag_bounds(ledger: Ledger, rows: Mask, z: Floats) -> None:
-    if (rows := rows & ~ledger.unused).any():
-        ledger.at_least |= rows
-        ledger.note(rows, "the p-value is only a bound, so |z| is at least this")
-        ledger.remarks.append(
-            f"In {count(rows)} the p-value is only a bound, so the |z| used there ({np.abs(z[rows]).min():.2f} or "
+def flag_bounds(notes: RowNotes, rows: Mask, z: Floats) -> None:
+    if (rows := rows & ~notes.unused).any():
+        notes.at_least |= rows
+        notes.note(rows, "the p-value is only a bound, so |z| is at least this")
+        notes.remarks.append(
+            f"In {count_rows(rows)} the p-value is only a bound, so the |z| used there ({np.abs(z[rows]).min():.2f} or "
             "more) is the least that it can be."
         )

@@ -1,6 +1,6 @@
 """One comparison's tests, ready to fit. Every array has an entry for each input row, in input order."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pandas as pd
 
@@ -42,6 +42,7 @@ class Study:
     remarks: tuple[str, ...] = ()  # plain sentences on how the file was read; may quote the user's text
     decimal: str = "."
     expression: Expression | None = None
+    extra_columns: dict[str, Floats] = field(default_factory=dict)  # for the results table, such as a test's t and df
     adjusted_column: str | None = None  # the file's own adjusted p-values, which are only compared with
     sides: tuple[str, str] | None = None  # "up" means higher in the first than in the second; the user's text
     undirected: Mask | None = None  # in a signed study, used rows whose direction the file leaves out; their z is |z|

@@ -21,7 +21,7 @@ UP_WORDS = ("up", "+", "1", "+1", "upregulated", "up-regulated", "increased", "p
 DOWN_WORDS = ("down", "-", "−", "-1", "downregulated", "down-regulated", "decreased", "negative", "neg", "lower")
 
 
-class Columns:
+class TableColumns:
     def __init__(self, table: Table) -> None:
         self.table = table
         self._samples: dict[str, pd.Series] = {}
@@ -150,3 +150,6 @@ def repeated_values(cells: pd.Series) -> pa.Array:
     counts = pc.value_counts(text.filter(pc.is_in(pa.array(codes), pa.array(shared))) if len(shared) else text[:0])
     counts = counts.filter(pc.greater(counts.field("counts"), 1))
     return counts.filter(~blanks(counts.field("values").to_pandas()))
+
+
+Columns = TableColumns

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from shrinkdash.common.arrays import Ints
-from shrinkdash.inputs.layouts.columns import Columns
+from shrinkdash.inputs.layouts.columns import TableColumns
 from shrinkdash.inputs.layouts.names import P_ROLES, key
 from shrinkdash.inputs.layouts.vocabulary import EFFECT_ROLES
 from shrinkdash.inputs.reading import Reading, column_or_none
@@ -22,7 +22,7 @@ class Contrast:
     layer: int = 0
 
 
-def find_contrasts(columns: Columns, labelled: Reading) -> dict[str, Contrast]:
+def find_contrasts(columns: TableColumns, labelled: Reading) -> dict[str, Contrast]:
     """Every comparison by name; there is always at least one. `labelled` gives the columns of ids and symbols."""
     beside = _side_by_side(columns)
     stack, layers = _stacked(columns, column_or_none(labelled.id_column), column_or_none(labelled.symbol_column))
@@ -33,7 +33,7 @@ def find_contrasts(columns: Columns, labelled: Reading) -> dict[str, Contrast]:
     }
 
 
-def _side_by_side(columns: Columns) -> dict[str, str]:
+def _side_by_side(columns: TableColumns) -> dict[str, str]:
     """Each set of columns that has a statistic of its own, as {name: qualifier}."""
     with_effect = {key(name.qualifier) for name in columns.having(EFFECT_ROLES, None)}
     for roles in (P_ROLES, ("z", "t", "se"), ("adjusted",)):
@@ -54,7 +54,7 @@ def _side_by_side(columns: Columns) -> dict[str, str]:
     return {"": ""}
 
 
-def _stacked(columns: Columns, id_column: str | None, symbol_column: str | None) -> tuple[Ints | None, list[str]]:
+def _stacked(columns: TableColumns, id_column: str | None, symbol_column: str | None) -> tuple[Ints | None, list[str]]:
     cells = columns.table.cells
     labels = [name.column for name in columns.having(("contrast",)) if name.column != id_column]
     labels.sort(key=list(cells).index)
@@ -79,7 +79,7 @@ def _stacked(columns: Columns, id_column: str | None, symbol_column: str | None)
     return (stack if len(names) > 1 else None), [name or "(blank)" for name in names]
 
 
-def _joined_parts(columns: Columns, id_column: str) -> tuple[Ints | None, list[str]]:
+def _joined_parts(columns: TableColumns, id_column: str) -> tuple[Ints | None, list[str]]:
     """Tables of the same ids that were put one below the other, with no label."""
     ids, repeats = columns.table.cells[id_column], columns.repeats(id_column)
     if len(repeats) >= 10 and repeats.field("counts").to_numpy().sum() == len(ids):
@@ -89,7 +89,7 @@ def _joined_parts(columns: Columns, id_column: str) -> tuple[Ints | None, list[s
     return None, [""]
 
 
-def _explaining_repeats(columns: Columns, id_column: str, labels: list[str]) -> list[str]:
+def _explaining_repeats(columns: TableColumns, id_column: str, labels: list[str]) -> list[str]:
     """Further columns of labels within which repeated ids no longer repeat. A label such as up/down explains few."""
     cells = columns.table.cells
     repeats = columns.repeats(id_column)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from shrinkdash.inputs.choices import choose
-from shrinkdash.inputs.layouts.columns import Columns
+from shrinkdash.inputs.layouts.columns import TableColumns
 from shrinkdash.inputs.layouts.contrasts import Contrast, find_contrasts
 from shrinkdash.inputs.layouts.labels import with_labels
 from shrinkdash.inputs.layouts.names import P_ROLES, key
@@ -16,31 +16,26 @@ from shrinkdash.refusal import Refusal
 _COLUMN_SETTINGS = ("id_column", "symbol_column", "statistic_column", "effect_column", "se_column", "sign_column")
 
 
-@dataclass(frozen=True)
-class Guess:
-    reading: Reading  # every guess filled in: NO_COLUMN for no column, None where it cannot be told
-    contrasts: tuple[str, ...] = ()  # empty when there is one
-    layout: str = ""
-    is_matrix: bool = False
-
-
 @dataclass(frozen=True, eq=False)
-class Plan:
-    """A guess, with what is needed to carry it out."""
+class Guess:
+    """How a table is to be read. It is worked out once, for both the form and the study."""
 
-    guess: Guess
-    columns: Columns
+    reading: Reading  # every guess filled in: NO_COLUMN for no column, None where it cannot be told
+    contrasts: tuple[str, ...]  # empty when there is one
+    layout: str  # the tool that wrote the table, if that is plain
+    is_matrix: bool
+    columns: TableColumns
     contrast: Contrast
     obstacle: Refusal | None  # a setting that names nothing in the file, or a comparison yet to be chosen
 
+    @property
+    def guess(self) -> "Guess":
+        return self
 
-def guess(table: Table, reading: Reading = UNSAID) -> Guess:
-    return make_plan(table, reading).guess
 
-
-def promise(table: Table) -> int:
+def likeness_to_results(table: Table) -> int:
     """How much a sheet looks like the one to read: 2 for named results, 1 for other numbers, 0 for neither."""
-    columns = Columns(table)
+    columns = TableColumns(table)
     if any(
         columns.is_unit(name.column) or name.role != "p" for name in columns.having((*P_ROLES, "z", "t", "se"), None)
     ):
@@ -48,8 +43,8 @@ def promise(table: Table) -> int:
     return int(len(table.cells) >= 20 and (_is_matrix(columns) or len(columns.measurements()) == 1))
 
 
-def make_plan(table: Table, given: Reading) -> Plan:
-    columns = Columns(table)
+def guess(table: Table, given: Reading = UNSAID) -> Guess:
+    columns = TableColumns(table)
     reading, obstacles = _with_known_names(table, replace(given, sheet=table.sheet))
     contrasts = find_contrasts(columns, with_labels(columns, reading, ""))
     name = next(iter(contrasts))
@@ -63,10 +58,12 @@ def make_plan(table: Table, given: Reading) -> Plan:
     # Until one is chosen, no side-by-side comparison's columns are filled in.
     if reading.contrast is not None or len({each.qualifier for each in contrasts.values()}) == 1:
         reading = with_measures(columns, with_labels(columns, reading, contrast.qualifier), contrast.qualifier)
+    else:
+        reading = with_labels(columns, reading, "")
     is_matrix = reading.statistic_column is None and _is_matrix(columns)
     offered = tuple(contrasts) if len(contrasts) > 1 and not is_matrix else ()
-    found = Guess(reading, offered, columns.layout.name, is_matrix)
-    return Plan(found, columns, contrast, obstacles[0] if obstacles else None)
+    obstacle = obstacles[0] if obstacles else None
+    return Guess(reading, offered, columns.layout.name, is_matrix, columns, contrast, obstacle)
 
 
 def _with_known_names(table: Table, reading: Reading) -> tuple[Reading, list[Refusal]]:
@@ -87,7 +84,7 @@ def _with_known_names(table: Table, reading: Reading) -> tuple[Reading, list[Ref
     return replace(reading, **dict.fromkeys(offers) | known), obstacles  # type: ignore[arg-type]
 
 
-def _chosen_contrast(columns: Columns, contrasts: dict[str, Contrast], reading: Reading) -> str:
+def _chosen_contrast(columns: TableColumns, contrasts: dict[str, Contrast], reading: Reading) -> str:
     offered = tuple(contrasts)
     if reading.contrast is None and reading.statistic_column is not None:
         qualifier = key(columns.names[reading.statistic_column].qualifier)
@@ -101,9 +98,9 @@ def _chosen_contrast(columns: Columns, contrasts: dict[str, Contrast], reading: 
     )
 
 
-def _is_matrix(columns: Columns) -> bool:
+def _is_matrix(columns: TableColumns) -> bool:
     """Several columns of like measurements, and none that is named as a result."""
-    if any(row[0].startswith("!Sample_") for row in columns.table.preamble):
+    if columns.table.samples or any(row[0].startswith("!Sample_") for row in columns.table.preamble):
         return True
     results = columns.having((*P_ROLES, "adjusted", *EFFECT_ROLES), None)
     # "Diff_1" and "P_2" may be samples.
@@ -113,3 +110,6 @@ def _is_matrix(columns: Columns) -> bool:
     probabilities = sum(map(columns.is_unit, measured))
     alike = probabilities == 0 or probabilities > 2
     return alike and len(measured) >= (2 if all(map(columns.is_whole, measured)) else 3)
+
+
+make_plan, promise = guess, likeness_to_results

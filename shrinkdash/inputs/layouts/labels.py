@@ -10,18 +10,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from shrinkdash.inputs.choices import listed
-from shrinkdash.inputs.layouts.columns import Columns, repeated_values
+from shrinkdash.inputs.layouts.columns import TableColumns, repeated_values
 from shrinkdash.inputs.layouts.names import key, parse
-from shrinkdash.inputs.ledger import count
 from shrinkdash.inputs.numbers import arrow, blanks, matches
 from shrinkdash.inputs.reading import NO_COLUMN, Reading, column_or_none
+from shrinkdash.inputs.row_notes import count_rows
 
 # Excel takes MARCH1, SEPT2, DEC1 and OCT4 for dates, and writes them in the ways of the user's locale.
 _MONTH = "(jan|feb|m[aä]r|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
 _DATE = rf"(?i)^(\d\d?[-. ]+{_MONTH}(-\d+)?|{_MONTH}-\d\d|\d{{4}}-\d\d-\d\d.*|\d\d?[/.]\d\d?[/.]\d{{4}})$"
 
 
-def with_labels(columns: Columns, reading: Reading, qualifier: str) -> Reading:
+def with_labels(columns: TableColumns, reading: Reading, qualifier: str) -> Reading:
     # Comparisons that stand side by side may each be sorted their own way, with their own ids.
     own_ids, own_symbols = (_qualified(columns, role, qualifier) for role in ("id", "symbol"))
     if own_ids or own_symbols:
@@ -35,7 +35,7 @@ def with_labels(columns: Columns, reading: Reading, qualifier: str) -> Reading:
     return replace(reading, id_column=id_column, symbol_column=reading.symbol_column or symbol_column)
 
 
-def _qualified(columns: Columns, role: str, qualifier: str) -> list[str]:
+def _qualified(columns: TableColumns, role: str, qualifier: str) -> list[str]:
     """Columns such as "KO_names" or "Gene (2)", for the qualifiers "KO" and "2"."""
     mark = key(qualifier)
     return [
@@ -46,7 +46,7 @@ def _qualified(columns: Columns, role: str, qualifier: str) -> list[str]:
     ]
 
 
-def _id_candidates(columns: Columns, symbols: list[str], qualifier: str) -> Iterator[str]:
+def _id_candidates(columns: TableColumns, symbols: list[str], qualifier: str) -> Iterator[str]:
     """Best first."""
     # An id that most rows lack is an annotation.
     named = [name for name in columns.having(("id",)) if blanks(columns.sample(name.column)).mean() <= 0.5]
@@ -74,7 +74,7 @@ def _id_candidates(columns: Columns, symbols: list[str], qualifier: str) -> Iter
 
 
 def read_labels(
-    columns: Columns, rows: pd.DataFrame, reading: Reading
+    columns: TableColumns, rows: pd.DataFrame, reading: Reading
 ) -> tuple[pd.Series, pd.Series | None, list[str]]:
     """The ids and the symbols of these rows, and remarks on them."""
     id_column, symbol_column = column_or_none(reading.id_column), column_or_none(reading.symbol_column)
@@ -83,7 +83,7 @@ def read_labels(
         text = arrow(rows[column])
         if (dates := matches(text, _DATE, pc.invert(pc.ascii_is_alnum(text)))).any():
             remarks.append(
-                f"Column {column!r} looks like a date in {count(dates)}, as when a spreadsheet has changed gene "
+                f"Column {column!r} looks like a date in {count_rows(dates)}, as when a spreadsheet has changed gene "
                 f"symbols. They are kept as they are: {listed(rows[column][dates].unique()[:31], 30)}."
             )
     symbols = None if symbol_column is None else rows[symbol_column]

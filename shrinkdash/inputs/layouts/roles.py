@@ -6,7 +6,7 @@ import numpy as np
 
 from shrinkdash.common.arrays import Floats
 from shrinkdash.inputs.effects import centred
-from shrinkdash.inputs.layouts.columns import Columns
+from shrinkdash.inputs.layouts.columns import TableColumns
 from shrinkdash.inputs.layouts.names import P_ROLES, key
 from shrinkdash.inputs.layouts.vocabulary import EFFECT_ROLES
 from shrinkdash.inputs.reading import EFFECT_SCALES, NO_COLUMN, STATISTICS, Reading, column_or_none
@@ -25,13 +25,13 @@ _ROLES_OF_STATISTIC = {
 }
 
 
-def with_measures(columns: Columns, reading: Reading, qualifier: str) -> Reading:
+def with_measures(columns: TableColumns, reading: Reading, qualifier: str) -> Reading:
     for step in (_with_effect, _with_statistic, _with_sign):
         reading = step(columns, reading, qualifier)
     return reading
 
 
-def _with_effect(columns: Columns, reading: Reading, qualifier: str) -> Reading:
+def _with_effect(columns: TableColumns, reading: Reading, qualifier: str) -> Reading:
     effects = columns.having(EFFECT_ROLES, qualifier)
     # With one p-value in the table, an effect is its own even if the names are worded differently.
     if not effects and len(columns.having(P_ROLES, None)) == 1:
@@ -65,7 +65,7 @@ def _scale(role: str, values: Floats) -> str:
     return "log2" if np.mean(values < 0) > 0.01 else "ratio"
 
 
-def _with_statistic(columns: Columns, reading: Reading, qualifier: str) -> Reading:
+def _with_statistic(columns: TableColumns, reading: Reading, qualifier: str) -> Reading:
     has_errors = NO_COLUMN not in (reading.effect_column, reading.se_column)
     has_df = reading.df is not None or bool(columns.having(("df",), qualifier))
     column = reading.statistic_column
@@ -88,7 +88,7 @@ def _with_statistic(columns: Columns, reading: Reading, qualifier: str) -> Readi
     return replace(reading, statistic=statistic, statistic_column=column)
 
 
-def _kind(columns: Columns, column: str, *, has_df: bool) -> str | None:
+def _kind(columns: TableColumns, column: str, *, has_df: bool) -> str | None:
     """What a column holds, if its name or its being alone settles that."""
     role, values = columns.names[column].role, columns.values(column)
     if role == "log10p" and _has_both_signs(values):
@@ -108,7 +108,7 @@ def _kind(columns: Columns, column: str, *, has_df: bool) -> str | None:
     return "z" if is_alone and np.any(values < 0) else None
 
 
-def _with_sign(columns: Columns, reading: Reading, qualifier: str) -> Reading:
+def _with_sign(columns: TableColumns, reading: Reading, qualifier: str) -> Reading:
     """A signed statistic gives the direction, unless it runs against the effect: some tools subtract the other way."""
     if reading.sign_column is not None:
         return reading
@@ -131,7 +131,7 @@ def _has_both_signs(values: Floats) -> bool:
     return bool(np.any(values < 0) and np.any(values > 0))
 
 
-def _agrees(columns: Columns, statistic: str, effect: str, scale: str | None) -> bool:
+def _agrees(columns: TableColumns, statistic: str, effect: str, scale: str | None) -> bool:
     if columns.names[statistic].rank < 0:  # the layout vouches for it
         return True
     first, second = columns.sample_numbers(statistic), columns.sample_numbers(effect)

@@ -12,15 +12,33 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib import font_manager
 from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from shrinkdash.common.text import printable
-from shrinkdash.figures.chart import FILE_FORMATS, INK, SLATE, Bars, Chart, Guide, Layer, Line
+from shrinkdash.figures.chart import (
+    BAR_OPACITY,
+    DIVERGING,
+    FILE_FORMATS,
+    GREY,
+    INK,
+    SLATE,
+    Band,
+    Bars,
+    Boxes,
+    Chart,
+    Guide,
+    Heatmap,
+    Layer,
+    Line,
+)
 
 PNG_DPI = 600
 
 _WIDTH_INCHES = 6.7  # 170 mm, a journal's full width
 _POINTS_PER_PIXEL = 0.7
+_MOST_VECTOR_CELLS = 5000  # a larger heatmap is a picture inside its SVG, which then stays quick to open
+_LETTERS_ACROSS = 90
 _DASHES = {"solid": "-", "dash": "--", "dot": ":", "dashdot": "-."}
 _INSTALLED = set(font_manager.get_font_names())
 _JOURNAL_FONTS = [name for name in ("Arial", "Helvetica", "Liberation Sans") if name in _INSTALLED]
@@ -40,12 +58,38 @@ def _plain(text: str) -> str:
     return printable(text).replace("$", r"\$")
 
 
+def _heatmap(axes: Axes, layer: Heatmap) -> None:
+    colours = LinearSegmentedColormap.from_list("", DIVERGING, 255).with_extremes(bad=GREY)
+    values = np.clip(layer.values, -layer.limit, layer.limit)
+    rows, columns = (np.arange(size + 1) - 0.5 for size in values.shape)
+    cells = axes.pcolormesh(columns, rows, values, cmap=colours, vmin=-layer.limit, vmax=layer.limit)
+    cells.set_rasterized(values.size > _MOST_VECTOR_CELLS)
+    bar = axes.figure.colorbar(cells, label=_plain(layer.scale), fraction=0.03, aspect=20, pad=0.02)
+    bar.outline.set_visible(False)
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0, labelsize=7)
+
+
+def _boxes(axes: Axes, layer: Boxes) -> Any:
+    low, first, median, third, high = np.asarray(layer.quantiles)
+    x = np.asarray(layer.x)
+    axes.vlines(np.tile(x, 2), np.append(low, third), np.append(first, high), color=layer.colour, linewidth=0.7)
+    axes.hlines(median, x - 0.35, x + 0.35, color=INK, linewidth=0.8)
+    return axes.bar(x, third - first, 0.7, first, color=layer.colour, linewidth=0)
+
+
 def _draw(axes: Axes, layer: Layer) -> Any:
+    if isinstance(layer, Heatmap):
+        return _heatmap(axes, layer)
+    if isinstance(layer, Boxes):
+        return _boxes(axes, layer)
+    if isinstance(layer, Band):
+        return axes.bar(layer.columns, np.diff(layer.span), 1, layer.span[0], color=layer.colour, linewidth=0)
     if isinstance(layer, Guide):
         line = axes.axvline if layer.axis == "x" else axes.axhline
         return line(layer.at, color=layer.colour, linewidth=0.7, linestyle=":", zorder=1)
     if isinstance(layer, Bars):
-        return axes.stairs(layer.heights, layer.edges, fill=True, color=layer.colour, alpha=0.6, linewidth=0)
+        return axes.stairs(layer.heights, layer.edges, fill=True, color=layer.colour, alpha=BAR_OPACITY, linewidth=0)
     if isinstance(layer, Line):
         width = layer.width * _POINTS_PER_PIXEL
         return axes.plot(layer.x, layer.y, _DASHES[layer.dash], color=layer.colour, linewidth=width)[0]
@@ -61,14 +105,14 @@ def _draw(axes: Axes, layer: Layer) -> Any:
         markersize=layer.size * _POINTS_PER_PIXEL,
         markerfacecolor="none" if layer.marker == "ring" else layer.colour,
         markeredgecolor=INK if layer.marker == "diamond" else layer.colour,
-        markeredgewidth=0 if layer.marker == "dot" else 0.7,
+        markeredgewidth={"dot": 0, "ring": layer.size / 4 * _POINTS_PER_PIXEL, "diamond": 0.7}[layer.marker],
     )[0]
 
 
 def _figure(chart: Chart) -> Figure:
     figure = Figure(figsize=(_WIDTH_INCHES, chart.height / 95), layout="constrained")
     axes = figure.subplots()
-    drawn = [(_draw(axes, layer), layer.name) for layer in chart.layers]
+    drawn = [(_draw(axes, layer), getattr(layer, "name", "")) for layer in chart.layers]
     for letter, axis, shown in (("x", chart.x, axes.xaxis), ("y", chart.y, axes.yaxis)):
         axes.set(**{f"{letter}label": _plain(axis.title), f"{letter}scale": "log" if axis.log else "linear"})
         if axis.ticks is not None:
@@ -76,6 +120,8 @@ def _figure(chart: Chart) -> Figure:
             shown.minorticks_off()
         if axis.limits:
             axes.set(**{f"{letter}lim": axis.limits})
+    if chart.x.ticks and len(chart.x.ticks) * (1 + max(len(text) for _, text in chart.x.ticks)) > _LETTERS_ACROSS:
+        axes.tick_params("x", labelrotation=90, labelsize=min(8, 330 / len(chart.x.ticks)))
     for label in chart.labels:
         leader = {"arrowstyle": "-", "color": SLATE, "linewidth": 0.5, "shrinkA": 0, "shrinkB": 2}
         box = {"pad": 0.5, "facecolor": "white", "linewidth": 0, "alpha": 0.6}
@@ -86,8 +132,8 @@ def _figure(chart: Chart) -> Figure:
         handles, names = zip(*named, strict=True)
         columns = int(np.clip(110 // (max(map(len, names)) + 6), 1, 4))
         figure.legend(handles, names, loc="outside upper center", ncols=columns, frameon=False, fontsize=8)
-    if chart.omitted:
-        figure.supxlabel(textwrap.fill(_plain(chart.omitted), 135), size=7, color=SLATE)
+    if footnote := f"{chart.direction} {chart.omitted}".strip():
+        figure.supxlabel(textwrap.fill(_plain(footnote), 135), size=7, color=SLATE)
     return figure
 
 

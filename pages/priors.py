@@ -3,7 +3,7 @@
 import streamlit as st
 
 from shrinkdash.figures import paper_priors
-from shrinkdash.model.priors.student_t import ALPHA_RANGE
+from shrinkdash.model.tail_order import ALPHA_RANGE
 from shrinkdash.paper.curves import POWERS, Sparsity
 from shrinkdash.ui import shell
 from shrinkdash.ui.widgets import KEEP, show_charts

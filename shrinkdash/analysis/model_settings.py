@@ -1,36 +1,67 @@
-"""Which priors to fit, and with which options."""
+"""Which priors to fit, and with which options. The options are gathered from the priors that declare them."""
 
-from dataclasses import dataclass, fields
-from typing import Any
+from dataclasses import dataclass, field, fields, replace
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from shrinkdash.common.options import option
-from shrinkdash.model.global_scale import TAU_TREATMENTS
+from shrinkdash.common.options import flag, option
 from shrinkdash.model.prior import Prior
 from shrinkdash.model.priors import PRIORS
 from shrinkdash.refusal import Refusal
 
 NULLS = {"theoretical": "As the p-values assume", "empirical": "Estimated from the data"}
 
+_Class = TypeVar("_Class", bound=type)
 
-def tau_setting(text: str) -> str | float:
-    """Other words pass too, so that the prior can refuse them and list the choices."""
-    try:
-        return float(text)
-    except ValueError:
-        return text
+
+def settings_of(key: str) -> tuple[str, ...]:
+    """The fields of `Model` that this prior takes."""
+    prior = PRIORS[key]
+    return (*(each.name for each in fields(prior)), *(f"{key}_{name}" for name in prior.separate_options))
+
+
+def _with_priors_options(settings: _Class) -> _Class:
+    """Priors whose options have one name share a field. A separate option is one more field, `<key>_<name>`."""
+    gathered: dict[str, tuple[Any, Any]] = {}
+    for key, prior in PRIORS.items():
+        for each in sorted(fields(prior), key=lambda each: each.kw_only is True):
+            gathered.setdefault(each.name, (each.type, field(default=each.default, metadata=each.metadata)))
+            if each.name in prior.separate_options:
+                shared = each.metadata["option"]
+                text = f"in place of {flag(each.name)}, for the {prior.label.lower()}"
+                parsing = {"metavar": each.name.upper(), **shared.parsing}
+                own = replace(shared, text=text, label=f"{shared.label} ({prior.label})", parsing=parsing)
+                optional = each.type | None  # type: ignore[operator]
+                gathered[f"{key}_{each.name}"] = (optional, field(default=None, metadata={"option": own}))
+    first, *rest = settings.__annotations__.items()
+    settings.__annotations__ = dict([first, *((name, kind) for name, (kind, _) in gathered.items()), *rest])
+    for name, (_, declared) in gathered.items():
+        setattr(settings, name, declared)
+    return settings
 
 
 @dataclass(frozen=True)
+@_with_priors_options
 class Model:
-    priors: tuple[str, ...] = option(("student_t", "horseshoe"), "the priors to fit", nargs="+", choices=tuple(PRIORS))
-    alpha: float = option(1.1, "the t prior's tail order, from 1.01 to 10", type=float)
-    tau: str | float = option("adaptive", f"{', '.join(TAU_TREATMENTS)}, or a fixed value", type=tau_setting)
-    horseshoe_tau: str | float | None = option(
-        None, "in place of --tau, for the horseshoe", type=tau_setting, metavar="TAU"
+    priors: tuple[str, ...] = option(
+        ("student_t", "horseshoe"),
+        "the priors to fit",
+        label="Priors",
+        nargs="+",
+        choices={key: prior.label for key, prior in PRIORS.items()},
     )
-    signals: float | None = option(None, "fix tau from an expected number of signals", type=float, metavar="S")
-    c: float | None = option(None, "the t prior's power, if not (alpha + 0.05)/(alpha - 1)", type=float)
-    null: str = option("theoretical", "take the null as N(0, 1), or estimate it from the bulk", choices=tuple(NULLS))
+    null: str = option(
+        "theoretical",
+        "take the null as N(0, 1), or estimate it from the bulk",
+        label="The null",
+        hint="Estimating it allows for miscalibrated p-values, but also discounts real signal that is widespread.",
+        choices=NULLS,
+    )
+
+    if TYPE_CHECKING:  # a type checker cannot see the gathered fields
+
+        def __init__(self, *values: Any, **named: Any) -> None: ...
+
+        def __getattr__(self, name: str) -> Any: ...
 
     def __post_init__(self) -> None:
         if not self.priors or not set(self.priors) <= set(PRIORS):
@@ -43,8 +74,13 @@ class Model:
             self.prior(key)
 
     def prior(self, key: str) -> Prior:
-        """Each of a prior's fields takes the setting `<key>_<field>` if that is given, or else `<field>`."""
-        kind: Any = PRIORS[key]
-        given = {f.name: getattr(self, f.name) for f in fields(kind) if hasattr(self, f.name)}
-        own = {f.name: value for f in fields(kind) if (value := getattr(self, f"{key}_{f.name}", None)) is not None}
-        return kind(**given | own)
+        kind = PRIORS[key]
+        shared = {each.name: getattr(self, each.name) for each in fields(kind)}
+        own = {name: value for name in kind.separate_options if (value := getattr(self, f"{key}_{name}")) is not None}
+        return kind(**shared | own)
+
+    @property
+    def idle(self) -> dict[str, tuple[str, ...]]:
+        """The settings that no chosen prior takes, each with the keys of the priors that would."""
+        takers = {each.name: tuple(key for key in PRIORS if each.name in settings_of(key)) for each in fields(self)}
+        return {name: keys for name, keys in takers.items() if keys and not set(keys) & set(self.priors)}

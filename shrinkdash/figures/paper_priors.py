@@ -6,7 +6,7 @@ import numpy as np
 
 from shrinkdash.figures.chart import GREY, SLATE, Axis, Bars, Chart, Dash, Guide, Layer, Line, Points
 from shrinkdash.model.posterior import normal_density
-from shrinkdash.model.priors import StudentT
+from shrinkdash.model.priors.student_t import StudentT
 from shrinkdash.paper import curves
 from shrinkdash.paper.curves import FIGURE_3_T, HARD_THRESHOLD, POWERS, Sparsity
 

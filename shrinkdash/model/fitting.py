@@ -13,7 +13,7 @@ from shrinkdash.model.global_scale import GlobalScalePrior
 from shrinkdash.model.likelihood import TINY, Likelihood
 from shrinkdash.model.posterior import NEAR_ZERO, Posterior
 from shrinkdash.model.prior import Learned, Prior
-from shrinkdash.model.priors import StudentT
+from shrinkdash.model.priors.student_t import StudentT
 from shrinkdash.model.sampler import Draws, draw_batches
 from shrinkdash.model.tau import TauPosterior
 from shrinkdash.refusal import Refusal

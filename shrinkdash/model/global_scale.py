@@ -1,13 +1,14 @@
 """What priors of the form θ ~ N(0, τ²λ²) share: their variance grid, and each treatment of τ."""
 
-from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from abc import abstractmethod
+from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
 from shrinkdash.common.arrays import Floats
+from shrinkdash.common.options import option
 from shrinkdash.model.likelihood import TINY, Likelihood, scaled_exp
-from shrinkdash.model.prior import Grid, Learned
+from shrinkdash.model.prior import Grid, Learned, Prior
 from shrinkdash.model.tau import TauPosterior, integrate, maximise
 from shrinkdash.refusal import Refusal
 
@@ -23,21 +24,46 @@ _HEADROOM = 16.0  # this far above log z² and log τ², the remaining terms are
 _LEAST_REACH = 12.0
 
 
+def treatment_or_number(text: str) -> str | float:
+    """Other words pass too, so that the prior can refuse them and list the choices."""
+    try:
+        return float(text)
+    except ValueError:
+        return text
+
+
 @dataclass(frozen=True)
-class GlobalScalePrior(ABC):
-    tau: float | str | None = field(default=None, kw_only=True)  # a fixed value, or a key of TAU_TREATMENTS
-    signals: float | None = field(default=None, kw_only=True)  # the expected number of signals, which fixes τ
+class GlobalScalePrior(Prior):
+    _: KW_ONLY
+    tau: str | float = option(
+        "adaptive",
+        f"{', '.join(TAU_TREATMENTS)}, or a fixed value",
+        label="Overall scale τ",
+        hint="The smaller τ is, the more every gene is shrunk.",
+        limits=(1e-300, LARGEST_TAU),
+        type=treatment_or_number,
+    )
+    signals: float | None = option(
+        None,
+        "fix tau from an expected number of signals",
+        label="Expected number of signals",
+        hint="Fixes τ as the paper does when that number is known. Left empty, τ is learned from the data.",
+        limits=(1.0, None),
+        step=1.0,
+        type=float,
+        metavar="S",
+    )
 
     def __post_init__(self) -> None:
-        if self.tau is not None and not (
-            self.tau in TAU_TREATMENTS if isinstance(self.tau, str) else 0 < self.tau <= LARGEST_TAU
-        ):
+        if self.tau is None:
+            object.__setattr__(self, "tau", "adaptive")
+        if not (self.tau in TAU_TREATMENTS if isinstance(self.tau, str) else 0 < self.tau <= LARGEST_TAU):
             raise Refusal(
                 f"tau must be above 0 and at most {LARGEST_TAU:g}, or one of {', '.join(TAU_TREATMENTS)}; "
                 f"got {self.tau}.",
                 setting="tau",
             )
-        if self.signals is not None and self.tau not in (None, "adaptive"):
+        if self.signals is not None and self.tau != "adaptive":
             raise Refusal("Give either tau or the number of signals, since each decides τ.", setting="signals")
 
     @property
@@ -63,9 +89,9 @@ class GlobalScalePrior(ABC):
     def treatment(self) -> str:
         if self.signals is not None:
             return f"τ set for {self.signals:g} expected signals"
-        if self.tau is None or isinstance(self.tau, str):
+        if isinstance(self.tau, str):
             return {"truncated": "a truncated adaptive τ", "empirical-bayes": "τ by empirical Bayes"}.get(
-                self.tau or "", "an adaptive τ"
+                self.tau, "an adaptive τ"
             )
         return f"τ fixed at {self.tau:g}"
 
@@ -77,7 +103,7 @@ class GlobalScalePrior(ABC):
                     setting="signals",
                 )
             return self.log_tau_for(self.signals, n)
-        return None if self.tau is None or isinstance(self.tau, str) else float(np.log(self.tau))
+        return None if isinstance(self.tau, str) else float(np.log(self.tau))
 
     def grid(self, largest: float, log_tau: Floats) -> Grid:
         """The trapezoid rule in log v, for |z| up to `largest`."""

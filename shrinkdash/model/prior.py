@@ -1,15 +1,16 @@
 """What a prior must give: weights on a grid of variances, learned from the data."""
 
-from collections.abc import Hashable
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, Protocol
+from typing import ClassVar
 
 import numpy as np
 
 from shrinkdash.common.arrays import Floats
 from shrinkdash.model.likelihood import TINY, Likelihood, log_kernel, scaled_exp
 from shrinkdash.model.posterior import Posterior
+from shrinkdash.model.selection import COEFFICIENT, Selection
 from shrinkdash.model.tau import TauPosterior
 
 
@@ -50,14 +51,24 @@ class Learned:
         return Posterior(z, grid.log_variances, kernel, np.log(marginal @ tau_weights) + scale, self.point_mass)
 
 
-class Prior(Hashable, Protocol):
+@dataclass(frozen=True)
+class Prior(ABC):
+    """A subclass in a file of `model/priors/` is on offer everywhere. Its fields are its options, made by `option`."""
+
     label: ClassVar[str]
     about: ClassVar[str]  # one line for a biologist
-    colour: ClassVar[str]  # from the Okabe–Ito set
+    colour: ClassVar[str]  # one that colour-blind readers can tell from the others
     reference: ClassVar[str]
+    main: ClassVar[bool] = False  # in plain view, and a candidate for the advice; the rest are under "More priors"
+    position: ClassVar[int] = 100  # among the priors; ties go by the files' names
+    selections: ClassVar[tuple[Selection, ...]] = (COEFFICIENT,)  # its own rule, then any that a setting may ask for
+    point_mass: ClassVar[bool] = False  # whether θ can be exactly zero
+    separate_options: ClassVar[tuple[str, ...]] = ()  # shared options that may also be set for this prior alone
 
     @property
+    @abstractmethod
     def description(self) -> str:
         """Completes "Under …" in a methods paragraph."""
 
+    @abstractmethod
     def learn(self, likelihood: Likelihood) -> Learned: ...

@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 
 from shrinkdash.model.global_scale import GlobalScalePrior
 from shrinkdash.model.prior import Prior
-from shrinkdash.model.priors import PRIORS, Horseshoe, StudentT
+from shrinkdash.model.priors import PRIORS
+from shrinkdash.model.priors.horseshoe import Horseshoe
+from shrinkdash.model.priors.student_t import StudentT
 
 _ALPHA_COLOURS = {1.1: StudentT.colour, 2.1: "#56B4E9", 3.1: "#CC79A7"}
 

@@ -10,7 +10,8 @@ from shrinkdash.common.arrays import Floats
 from shrinkdash.common.options import option
 from shrinkdash.model.fitting import Fit, fit
 from shrinkdash.model.likelihood import LOG_ROOT_2PI
-from shrinkdash.model.priors import Horseshoe, StudentT
+from shrinkdash.model.priors.horseshoe import Horseshoe
+from shrinkdash.model.priors.student_t import StudentT
 from shrinkdash.paper.limits import require_within
 
 POWERS = range(1, 13)  # n/s is 10 to one of these

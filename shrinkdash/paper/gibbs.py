@@ -10,7 +10,8 @@ import numpy as np
 
 from shrinkdash.common.arrays import Floats
 from shrinkdash.model.fitting import Fit
-from shrinkdash.model.priors import Horseshoe, StudentT
+from shrinkdash.model.priors.horseshoe import Horseshoe
+from shrinkdash.model.priors.student_t import StudentT
 
 GIBBS_PRIORS = (StudentT, Horseshoe)
 

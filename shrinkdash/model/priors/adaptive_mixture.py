@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 
 from shrinkdash.common.arrays import Floats
 from shrinkdash.model.likelihood import Likelihood, scaled_exp
-from shrinkdash.model.prior import Grid, Learned
+from shrinkdash.model.prior import Grid, Learned, Prior
+from shrinkdash.model.selection import FALSE_SIGN
 
 _NULL_PSEUDO_COUNT = 9.0  # the penalty, which favours the largest share of nulls that the data allow
 _NARROWEST_SD = 0.1
@@ -16,12 +16,19 @@ _MOST_STEPS = 500
 
 
 @dataclass(frozen=True)
-class AdaptiveMixture:
-    label: ClassVar[str] = "Adaptive mixture"
-    about: ClassVar[str] = "Learns the sizes of the effects, as ashr does. Suits many or weak signals."
-    colour: ClassVar[str] = "#009E73"
-    reference: ClassVar[str] = "Stephens M (2017). False discovery rates: a new deal. Biostatistics 18(2), 275–294."
-    description: ClassVar[str] = "a fitted mixture of a point mass and zero-mean normals (Stephens 2017)"
+class AdaptiveMixture(Prior):
+    label = "Adaptive mixture"
+    about = "Learns the sizes of the effects, as ashr does. Suits many or weak signals."
+    colour = "#009E73"
+    reference = "Stephens M (2017). False discovery rates: a new deal. Biostatistics 18(2), 275–294."
+    main = True
+    position = 3
+    selections = (FALSE_SIGN,)
+    point_mass = True
+
+    @property
+    def description(self) -> str:
+        return "a fitted mixture of a point mass and zero-mean normals (Stephens 2017)"
 
     def learn(self, likelihood: Likelihood) -> Learned:
         log_variances = _log_variances(likelihood.largest)

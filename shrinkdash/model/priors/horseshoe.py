@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 
@@ -12,13 +11,16 @@ from shrinkdash.model.global_scale import GlobalScalePrior
 
 @dataclass(frozen=True)
 class Horseshoe(GlobalScalePrior):
-    label: ClassVar[str] = "Horseshoe"
-    about: ClassVar[str] = "A broader list. Shrinks less, and lets more borderline genes through."
-    colour: ClassVar[str] = "#0072B2"
-    reference: ClassVar[str] = (
+    label = "Horseshoe"
+    about = "A broader list. Shrinks less, and lets more borderline genes through."
+    colour = "#0072B2"
+    reference = (
         "Carvalho CM, Polson NG, Scott JG (2010). The horseshoe estimator for sparse signals. "
         "Biometrika 97(2), 465–480."
     )
+    main = True
+    position = 2
+    separate_options = ("tau",)  # its τ is far larger than the t prior's for the same shrinkage
 
     @property
     def description(self) -> str:

@@ -16,4 +16,9 @@ class Refusal(ValueError):
         super().__init__(f"{cause} {flags}".strip())
         self.cause = cause
         self.setting = setting
+        self.flags = flags
         self.choices = tuple(choices)
+
+    def bare(self) -> "Refusal":
+        """A copy to keep. This one's traceback would keep whole tables alive."""
+        return Refusal(self.cause, setting=self.setting, flags=self.flags, choices=self.choices)

@@ -7,8 +7,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from shrinkdash.cli import fit as fit_command
-from shrinkdash.cli import main
+from shrinkdash.cli import main, progress
 from shrinkdash.common.app_files import APP_ROOT
 from shrinkdash.exports import tables
 
@@ -124,7 +123,7 @@ def test_a_rules_own_flag_chooses_it_and_older_lists_are_named(tmp_path, capsys)
 
 
 def test_a_large_input_shows_progress(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(fit_command, "_LARGE_BYTES", 1000)
+    monkeypatch.setattr(progress, "LARGE_BYTES", 1000)
     monkeypatch.setattr(tables, "_CHUNK_CELLS", 10_000)
     assert fit(PROSTATE, "--out", tmp_path / "out.csv") == 0
     assert capsys.readouterr().err.splitlines()[-1] == "Writing, 90%..."

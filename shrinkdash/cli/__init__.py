@@ -13,13 +13,14 @@ from shrinkdash.common.text import printable
 from shrinkdash.common.threads import use_one_blas_thread
 from shrinkdash.refusal import NO_MEMORY, Refusal
 
-_SUBCOMMANDS = ("fit", "simulate")
+_SUBCOMMANDS = ("fit", "compare", "simulate")
 _USAGE = """\
-usage: shrinkdash [STREAMLIT FLAGS]          open the dashboard, e.g. with --server.port 8600
-       shrinkdash fit FILE --out results.csv  fit a table and write the results
-       shrinkdash simulate                    run the paper's simulation studies
+usage: shrinkdash [STREAMLIT FLAGS]                  open the dashboard, e.g. with --server.port 8600
+       shrinkdash fit FILE --out results.csv          fit a table and write the results
+       shrinkdash compare FILE ... --out joint.csv    fit several comparisons together
+       shrinkdash simulate                            run the paper's simulation studies
 
-Add --help after fit or simulate for their flags."""
+Add --help after a command for its flags."""
 
 
 def _load(subcommand: str) -> ModuleType:
@@ -48,7 +49,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a Windows pipe has no τ
     # As an exception, a request to stop lets unfinished files be removed.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:  # as under nohup
+            signal.signal(getattr(signal, name), signal.default_int_handler)
     try:
         return _load(first).run(words[1:])
     except Refusal as refusal:

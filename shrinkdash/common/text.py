@@ -36,3 +36,13 @@ def scientific(log10: float) -> str:
         return f"10^({log10:.3g})"
     exponent = math.floor(log10 - math.log10(0.9995))  # the mantissa never rounds up to 10
     return f"{10 ** (log10 - exponent):.2f}e{exponent:+d}"
+
+
+def probability(log10: float) -> str:
+    """A p-value or a rate from its log: 0.042, and an exponent only where the zeros would have to be counted."""
+    return f"{10**log10:#.2g}".replace("1.0", "1") if log10 >= -4 else scientific(log10)
+
+
+def file_word(text: str, length: int = 50) -> str:
+    """Text as part of a file's name that every system and shell takes as it is."""
+    return re.sub(r"[^\w+.-]+", "_", text.replace("−", "-"))[:length].strip("._-")

@@ -20,13 +20,17 @@ class Output:
     rows: str = option("all", "the table's rows: all, those any prior selects, or those chosen", choices=tuple(ROWS))
     gene: tuple[str, ...] = option((), "an id or symbol to label and draw; repeat it", action="append", metavar="NAME")
     row: tuple[int, ...] = option((), "the same, by its row in the results", action="append", type=int, metavar="N")
-    label_top: int = option(10, "how many of the top genes to label", type=int, metavar="K")
+    label_top: int = option(
+        10, "how many of the top genes to label", label="Label the top", limits=(0, 50), type=int, metavar="K"
+    )
+    tiers: bool = option(False, "colour the volcano plot by which priors select a gene", label="Colour by prior")
+    gene_set: str | None = option(None, "a gene set to mark in the volcano plot", label="Gene set", metavar="NAME")
 
     def __post_init__(self) -> None:
         if self.label_top < 0:
             raise Refusal(f"--label-top must be 0 or more; got {self.label_top}.", setting="label_top")
-        if self.rows == "chosen" and not (self.gene or self.row):
-            raise Refusal("No gene is chosen.", setting="gene", flags="Name each with --gene.")
+        if self.rows not in ROWS:
+            raise Refusal(f"--rows must be one of {', '.join(ROWS)}; got {self.rows}.", setting="rows")
 
     def chosen_rows(self, analysis: Analysis) -> Ints:
         found = look_up(analysis.study, self.gene)
@@ -40,6 +44,8 @@ class Output:
         """A selection comes strongest first, and other rows in the input's order."""
         if self.rows == "selected":
             return analysis.ranking.rows[analysis.broadest.places]
+        if self.rows == "chosen" and not (self.gene or self.row):
+            raise Refusal("No gene is chosen.", setting="gene", flags="Name each with --gene.")
         return self.chosen_rows(analysis) if self.rows == "chosen" else np.arange(len(analysis.study.z))
 
 

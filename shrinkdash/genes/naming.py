@@ -1,4 +1,4 @@
-"""What rows are called, and which genes they stand for."""
+"""What rows are called."""
 
 import re
 
@@ -8,7 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from shrinkdash.common.arrays import Ints, Mask
-from shrinkdash.inputs.numbers import arrow, blanks
+from shrinkdash.genes.platforms import likely_platform
+from shrinkdash.inputs.numbers import arrow, as_mask, blanks
 from shrinkdash.inputs.study import Study
 
 # Matched against the id column's name and one id.
@@ -19,10 +20,23 @@ _UNITS = {
     "transcript": r"transcript|target_id|\bENS[A-Z]*T\d",
 }
 _SAMPLE_ROWS = 20_000
+_FLY_GENES = ("nan", "na")  # real symbols, unless a script has written one of them for every missing name
 
 
-def blank_symbols(symbols: pd.Series) -> Mask:
-    return blanks(symbols) | (symbols == "---").to_numpy()  # Affymetrix's word for no gene
+def blank_symbols(symbols: pd.Series, column: pd.Series | None = None) -> Mask:
+    """Which of these names stand for no gene. `column` is the whole that they are from, if they are only some."""
+    column = symbols if column is None else column
+    text = pc.utf8_trim_whitespace(arrow(symbols))
+    blank = blanks(symbols) | as_mask(pc.equal(text, "---"))  # Affymetrix's word for no gene
+    for word in _FLY_GENES:
+        if (is_word := as_mask(pc.equal(text, word))).any() and not _outnumbers_every_gene(word, column):
+            blank &= ~is_word
+    return blank
+
+
+def _outnumbers_every_gene(word: str, column: pd.Series) -> bool:
+    counts = column.str.strip().value_counts()
+    return counts.get(word, 0) > counts[~blanks(counts.index.to_series())].to_numpy().max(initial=0)
 
 
 def split_symbols(symbols: pd.Series) -> tuple[pa.ChunkedArray, Ints]:
@@ -41,6 +55,8 @@ def row_unit(study: Study) -> str:
     for unit, pattern in _UNITS.items():
         if re.search(pattern, clue, re.IGNORECASE):
             return unit
+    if likely_platform(study.ids):
+        return "probe"
     if study.symbols is None:
         return "gene"
     symbols = study.symbols.iloc[:_SAMPLE_ROWS]
@@ -53,7 +69,7 @@ def row_names(study: Study, rows: Ints) -> list[str]:
     if study.symbols is None:
         return ids.tolist()
     symbols = take(study.symbols, rows)
-    return np.where(blank_symbols(symbols), ids, symbols).tolist()
+    return np.where(blank_symbols(symbols, study.symbols), ids, symbols).tolist()
 
 
 def genes_in(study: Study, rows: Ints) -> tuple[pd.Series, Ints]:
@@ -64,7 +80,7 @@ def genes_in(study: Study, rows: Ints) -> tuple[pd.Series, Ints]:
         parts, positions = split_symbols(take(study.symbols, rows))
         names, rows = parts.to_pandas(), rows[positions]
     first = np.flatnonzero(~names.duplicated().to_numpy())
-    first = first[~blank_symbols(names.iloc[first])]
+    first = first[~blank_symbols(names.iloc[first], study.ids if study.symbols is None else study.symbols)]
     return names.iloc[first], rows[first]
 
 

@@ -1,4 +1,4 @@
-"""A workspace as one `.shrinkdash` file: a zip of `analysis.json` and the inputs. docs/saved.md is its specification."""
+"""A workspace as one `.shrinkdash` file: a zip of `analysis.json` and the inputs, as docs/saved.md specifies."""
 
 import hashlib
 import io

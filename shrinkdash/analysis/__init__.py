@@ -2,8 +2,9 @@
 
 from shrinkdash.analysis.comparison import Analysis, analyse
 from shrinkdash.analysis.model_settings import Model
+from shrinkdash.analysis.recommended import Outcome
 from shrinkdash.analysis.results import results_frame
 from shrinkdash.analysis.rule import Rule
 from shrinkdash.analysis.source import Source
 
-__all__ = ["Analysis", "Model", "Rule", "Source", "analyse", "results_frame"]
+__all__ = ["Analysis", "Model", "Outcome", "Rule", "Source", "analyse", "results_frame"]

@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache, partial
 import numpy as np
 from scipy.special import log_ndtr
 
+from shrinkdash.analysis.advice import advise
 from shrinkdash.common.arrays import Floats, Ints
 from shrinkdash.genes.naming import row_unit
 from shrinkdash.inputs.numbers import numbers
@@ -41,6 +42,7 @@ class Ranking:
         self.z: Floats = self.z_by_row[self.rows]
         self.z.flags.writeable = False
         self.fit = lru_cache(_FITS_KEPT)(partial(fit, self.z, total_tests=study.total_tests))
+        self.advise = lru_cache(_FITS_KEPT)(partial(advise, self.fit, study.total_tests))
 
     @cached_property
     def bulk(self) -> Null | Refusal:

@@ -7,14 +7,12 @@ import pandas as pd
 import pyarrow as pa
 
 from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis.effects import chance_of_effect, effect_scale, least_effect
 from shrinkdash.common.arrays import Floats, Ints
 from shrinkdash.genes.naming import take
 from shrinkdash.inputs.tails import p_from_z
-from shrinkdash.model.fitting import LARGEST_Z
 
 Columns = dict[str, np.ndarray | pa.Array | pa.ChunkedArray]
-
-_LEAST_Z_FOR_SCALE = 0.1  # nearer zero, effect/z is mostly the rounding of p
 
 # For each binary exponent of a float, the power of ten that leaves it 8 or 9 digits before the point.
 _DIGIT_SCALES = np.array(
@@ -33,8 +31,7 @@ def computed_columns(analysis: Analysis, rows: Ints, *, with_bounds: bool = True
     study, ranking = analysis.study, analysis.ranking
     places = ranking.places[rows]
     blank = np.where(places < 0, np.nan, 0.0)
-    effect = study.effect.values[rows] if study.effect else None
-    centred, scale = _effect_scale(analysis, rows)
+    scale = effect_scale(ranking, rows)
 
     first: Columns = {"id": pa.array(take(study.ids, rows)), "z": ranking.z_by_row[rows]}
     later: Columns = {}
@@ -47,48 +44,37 @@ def computed_columns(analysis: Analysis, rows: Ints, *, with_bounds: bool = True
             more["wrong_sign"] = fit.wrong_sign
         else:
             more |= {"lfsr": fit.wrong_sign, "lfdr": fit.local_fdr}
-        if effect is not None:
-            more["effect"] = fit.coefficient * centred
-            more |= {f"effect_{name}": bound * scale for name, bound in bounds.items()}
+        if scale:
+            more["effect"] = fit.coefficient * scale.whole
+            more |= {f"effect_{name}": bound * scale.per_z for name, bound in bounds.items()}
         first |= {f"{key}_{name}": _trimmed(values + blank) for name, values in main.items()}
         first[f"{key}_selected"] = analysis.lists[key].holds(places)
         later |= {f"{key}_{name}": _trimmed(values + blank) for name, values in more.items()}
 
-    shared: Columns = {"z_rank": pa.array(places + 1, mask=places < 0)}
+    leading = analysis.recommended_prior
+    shared: Columns = {"recommended": analysis.recommended.holds(places)}
+    shared["recommended_effect"] = later[f"{leading}_effect"] if scale else first[f"{leading}_mean"]
+    if least := least_effect(ranking, analysis.rule.true_fold_change, "true_fold_change"):
+        shared["true_fold_chance"] = _trimmed(chance_of_effect(ranking, analysis.fits[leading], rows, least))
+    shared["z_rank"] = pa.array(places + 1, mask=places < 0)
     if study.signed:
         sign = ranking.directions(rows)
         shared["direction"] = _words(["up", "down"], np.select([sign > 0, sign < 0], [0, 1], 2))
     shared["tier"] = _words([tier.name for tier in analysis.tiers], analysis.tier_of(places))
     shared |= {"p_from_z": _trimmed(p_from_z(ranking.z_by_row[rows])), "bh_q": _trimmed(ranking.q[places] + blank)}
-    shared["bh_selected"] = analysis.yardstick.holds(places)
+    shared["bh_selected"] = analysis.bh.holds(places)
     if ranking.null:
         shared["z_before_null"] = study.z[rows]
-    if effect is not None:
-        shared["raw_effect"] = effect
-    if study.expression:
-        shared |= {name: values[rows] for name, values in study.expression.statistics.items()}
+    if study.effect:
+        shared["raw_effect"] = study.effect.values[rows]
+    extra = study.expression.statistics if study.expression else study.extra_columns
+    shared |= {name: values[rows] for name, values in extra.items()}
     return first | shared | later | {"note": _words(list(study.notes.categories), study.notes.codes[rows])}
 
 
 def _words(words: list[str], codes: np.ndarray) -> pa.Array:
     """The word for each code; a code past the end gives nothing."""
     return pa.array([*words, ""], pa.string()).take(codes)
-
-
-def _effect_scale(analysis: Analysis, rows: Ints) -> tuple[Floats, Floats]:
-    """The effect that is shrunk, and its size for each unit of z.
-
-    The standard error is the one that z implies. The file's would not match a z that came from a t statistic.
-    """
-    study, null = analysis.study, analysis.ranking.null
-    if study.effect is None:
-        return np.empty(0), np.empty(0)
-    z, effect = study.z[rows], study.effect.values[rows]
-    effect[np.abs(effect) > LARGEST_Z] = np.nan  # infinite, or so large that its bounds would be
-    se = np.full(len(rows), np.nan) if study.effect.se is None else study.effect.se[rows]
-    np.divide(effect, z, out=se, where=(np.abs(z) >= _LEAST_Z_FOR_SCALE) & ~study.at_least[rows])
-    se[~((se > 0) & (se < LARGEST_Z))] = np.nan
-    return (effect - null.centre * se, se * null.width) if null else (effect, se)
 
 
 def results(analysis: Analysis, rows: Ints) -> pa.Table:

@@ -29,7 +29,7 @@ def posterior_means(analysis: Analysis) -> Chart:
     layers: list[Layer] = [Line(sizes[[0, -1]], sizes[[0, -1]], GREY, "No shrinkage", "dash", 1.2)]
     thinned = False
     # The broadest goes first, so that it cannot cover a stricter prior's genes.
-    for gene_list in sorted(analysis.lists.values(), key=lambda one: -one.reach):
+    for gene_list in sorted(analysis.lists.values(), key=lambda one: -one.passing):
         fit = analysis.fits[gene_list.key]
         places = gene_list.places[gene_list.places >= beyond]
         if len(places) > _MOST_MARKED:
@@ -67,7 +67,7 @@ def list_size_against_fdr(analysis: Analysis) -> Chart:
     sizes = log_spaced(ranking.used, 300)
     layers: list[Layer] = [Line(sizes, np.maximum(ranking.q[sizes - 1], least), SLATE, width=1.5), Guide("y", 0.05)]
     layers += [
-        Points([one.reach], [max(one.fdr, least)], one.colour, one.label, size)
+        Points([one.passing], [max(one.fdr, least)], one.colour, one.label, size)
         for one, size in zip(analysis.all_lists, range(8 + 2 * len(analysis.lists), 0, -2), strict=False)
         if one.fdr is not None
     ]

@@ -4,7 +4,7 @@ from shrinkdash import __version__
 from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.common.text import percent
 from shrinkdash.inputs.reading import STATISTICS
-from shrinkdash.model.priors import StudentT
+from shrinkdash.model.priors.student_t import StudentT
 from shrinkdash.wording.summary import headline
 
 _BH = (

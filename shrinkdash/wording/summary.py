@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from shrinkdash.analysis.comparison import Analysis
-from shrinkdash.analysis.lists import YARDSTICK, YARDSTICK_RATE, GeneList
+from shrinkdash.analysis.lists import BH_RATE, GeneList
 from shrinkdash.analysis.ranking import Ranking, log10_p
+from shrinkdash.analysis.rule import BH
 from shrinkdash.common.text import counted, percent, scientific
 from shrinkdash.genes.naming import genes_in
 from shrinkdash.inputs.reading import NO_COLUMN, STATISTICS
@@ -74,15 +75,15 @@ def cautions(gene_list: GeneList) -> list[str]:
         said.append(f"The list reaches past p = 0.05, to p = {10 ** log10_p(last):.2g}.")
     # The largest q-value runs low when the weakest gene listed is well clear of the cut-off.
     rate, by_chance = gene_list.fdr, gene_list.by_chance
-    if rate is not None and not gene_list.runs_off_table and by_chance > max(0.5, (rate + 0.015) * gene_list.reach):
+    if rate is not None and not gene_list.runs_off_table and by_chance > max(0.5, (rate + 0.015) * gene_list.passing):
         said.append(f"That rate may be low: chance alone would pass about {by_chance:,.0f} at this cut-off.")
     if gene_list.runs_off_table:
         said.append("The cut-off lies beyond the end of the file, so genes that it leaves out may pass too.")
-    if hidden := int(np.count_nonzero(ranking.study.at_least[ranking.rows[gene_list.reach :]])):
+    if hidden := int(np.count_nonzero(ranking.study.at_least[ranking.rows[gene_list.passing :]])):
         said.append(f"The file cannot show whether {counted(hidden, 'gene')} with only a bound on p would pass.")
-    if gene_list.key == YARDSTICK and not ranking.null and ranking.own_adjusted is not None:
-        own = np.count_nonzero(ranking.own_adjusted <= YARDSTICK_RATE)
-        if abs(own - gene_list.reach) > 0.005 * own:  # less is only rounding
+    if gene_list.key == BH and not ranking.null and ranking.own_adjusted is not None:
+        own = np.count_nonzero(ranking.own_adjusted <= BH_RATE)
+        if abs(own - gene_list.passing) > 0.005 * own:  # less is only rounding
             said.append(
                 f"Your file's own adjusted p passes {own:,}, as its tool counts or adjusts the tests differently."
             )
@@ -90,8 +91,8 @@ def cautions(gene_list: GeneList) -> list[str]:
 
 
 def _why_empty(gene_list: GeneList) -> str:
-    if gene_list.reach:
-        return f"The fold-change filter removes all that pass the cut-off ({gene_list.reach:,})."
+    if gene_list.passing:
+        return f"The fold-change filter removes all that pass the cut-off ({gene_list.passing:,})."
     best = abs(gene_list.ranking.z[0])
     needed = f"|z| above {gene_list.cut_off:.2f}" if math.isfinite(gene_list.cut_off) else "evidence of any signal"
     tied = gene_list.ranking.tied_at_top

@@ -1,0 +1,71 @@
+"""From the posterior of z back to the scale of the file's effects."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from shrinkdash.analysis.ranking import Ranking
+from shrinkdash.common.arrays import Floats, Ints
+from shrinkdash.common.options import flag
+from shrinkdash.model.fitting import LARGEST_Z, Fit
+from shrinkdash.refusal import Refusal
+
+_LEAST_Z_FOR_SCALE = 0.1  # nearer zero, effect/z is mostly the rounding of p
+_BATCH = 2048
+
+
+@dataclass(frozen=True, eq=False)
+class EffectScale:
+    whole: Floats  # what a shrinkage coefficient of 1 would keep; never more than the raw effect
+    per_z: Floats  # the effect for each unit of z
+
+
+def effect_scale(ranking: Ranking, rows: Ints) -> EffectScale | None:
+    """The standard error is the one that z implies. The file's would not match a z that came from a t statistic."""
+    study, null = ranking.study, ranking.null
+    if study.effect is None:
+        return None
+    z, effect = study.z[rows], study.effect.values[rows]
+    effect[np.abs(effect) > LARGEST_Z] = np.nan  # infinite, or so large that its bounds would be
+    se = np.full(len(rows), np.nan) if study.effect.se is None else study.effect.se[rows]
+    np.divide(effect, z, out=se, where=(np.abs(z) >= _LEAST_Z_FOR_SCALE) & ~study.at_least[rows])
+    se[~((se > 0) & (se < LARGEST_Z))] = np.nan
+    if null is None:
+        return EffectScale(effect, se)
+    # Taking the null's centre off an effect may shrink it, but must not enlarge it or turn it round.
+    centred = np.clip(effect - null.centre * se, np.minimum(effect, 0), np.maximum(effect, 0))
+    return EffectScale(centred, se * null.width)
+
+
+def shrunken_effects(ranking: Ranking, fit: Fit, rows: Ints) -> Floats:
+    """On the scale of the raw effect, or of z where the table has no effects. NaN for an unused row."""
+    places, scale = ranking.places[rows], effect_scale(ranking, rows)
+    genes = fit.subset(places)
+    return np.where(places < 0, np.nan, genes.mean if scale is None else genes.coefficient * scale.whole)
+
+
+def least_effect(ranking: Ranking, fold_change: float, setting: str) -> float:
+    """A fold change on the log scale of the table's effects."""
+    if fold_change == 1:
+        return 0.0
+    effect = ranking.study.effect
+    if effect is None or effect.log_base is None:
+        raise Refusal(
+            "This table has no fold changes to filter on.",
+            setting=setting,
+            flags=f"Leave out {flag(setting)}, or name them with --effect-column and --effect-scale.",
+        )
+    return math.log(fold_change, effect.log_base) * (1 - 1e-12)  # exactly twofold passes a least of 2
+
+
+def chance_of_effect(ranking: Ranking, fit: Fit, rows: Ints, least: float) -> Floats:
+    """The posterior chance that each row's true effect is at least `least`, in the direction that it was seen in."""
+    chance = np.full(len(rows), np.nan)
+    if scale := effect_scale(ranking, rows):
+        sizes, needed = np.abs(ranking.z_by_row[rows]), least / scale.per_z
+        known = np.flatnonzero(np.isfinite(sizes + needed))
+        for start in range(0, len(known), _BATCH):
+            some = known[start : start + _BATCH]
+            chance[some] = 1 - fit.at(sizes[some]).cdf(needed[some])
+    return np.clip(chance, 0, 1)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from shrinkdash.figures.chart import SLATE, Axis, Chart, Guide, Layer, Line, Points
+from shrinkdash.figures.chart import SLATE, Axis, Chart, Dash, Guide, Layer, Line, Points
 from shrinkdash.paper.contenders import ADAPTIVE, CONTENDERS, KNOWN_S
 
 FAMILIES = {"known_s": KNOWN_S, "adaptive": ADAPTIVE}
@@ -19,10 +19,11 @@ class Measure:
     is_share: bool = False
 
 
+_DASHES: tuple[Dash, ...] = ("solid", "dash", "dot", "dashdot")
 _OVER = "Error over minimax"
 _L2 = "E(‖θ − θ*‖² | data), the posterior mean of the error"
 _L1 = "E(‖θ − θ*‖₁ | data), the posterior mean of the error"
-_RULE = "A coefficient above ½ selects; under the mixture, a local false sign rate under 5%."
+_RULE = "Each prior selects by its own rule, which for the paper's priors is a coefficient above ½."
 _INTERVAL = "A 95% credible interval that excludes zero selects."
 _COVERED = "The share of 95% credible intervals that hold the truth. The dotted line is 95%."
 MEASURES = {
@@ -82,6 +83,6 @@ def _curve(key: str, rows: pd.DataFrame, name: str) -> list[Layer]:
     n, mean, error = (rows[column].to_numpy() for column in ("n", name, f"{name}_se"))
     hover = [f"{contender.label}: {value:.4g} ± {2 * se:.2g}" for value, se in zip(mean, error, strict=True)]
     return [
-        Line(n, mean, contender.colour, contender.label, "dash" if contender.dashed else "solid", 1.6),
+        Line(n, mean, contender.colour, contender.label, _DASHES[contender.variant % len(_DASHES)], 1.6),
         Points(n, mean, contender.colour, size=5, hover=hover, y_span=(mean - 2 * error, mean + 2 * error)),
     ]

@@ -99,7 +99,8 @@ class Fit:
 
     @property
     def tau(self) -> TauPosterior | None:
-        return self._learned.tau
+        """The posterior of the global scale, for a prior that has one."""
+        return self._learned.tau if isinstance(self.prior, GlobalScalePrior) else None
 
     def subset(self, genes: Ints | slice) -> "Fit":
         """The same fit, with arrays for these genes only."""
@@ -155,7 +156,8 @@ class Fit:
     @property
     def null_share(self) -> float | None:
         """The fitted share of genes with θ = 0, for a prior with a point mass."""
-        return float(np.exp(self._learned.grid.log_weights[0, 0])) if self._learned.point_mass else None
+        learned = self._learned
+        return float(learned.tau_weights @ np.exp(learned.grid.log_weights[:, 0])) if learned.point_mass else None
 
     def _probability(self, name: str) -> Floats:
         # In logs, so that a tiny probability keeps its digits.

@@ -7,9 +7,10 @@ import numpy as np
 
 from shrinkdash.common.arrays import Floats
 from shrinkdash.common.options import option
-from shrinkdash.model.likelihood import TINY, Likelihood, scaled_exp
-from shrinkdash.model.prior import Grid, Learned, Prior
-from shrinkdash.model.tau import TauPosterior, integrate, maximise
+from shrinkdash.model.likelihood import TINY
+from shrinkdash.model.prior import VarianceGrid
+from shrinkdash.model.sparse_prior import LEAST_SPAN, LogLikelihood, SparsePrior
+from shrinkdash.model.tau import TauPosterior, maximise
 from shrinkdash.refusal import Refusal
 
 TAU_TREATMENTS = {
@@ -21,7 +22,6 @@ LARGEST_TAU = 1e6
 
 _FLOOR = -36.0  # smaller log variances are lumped at zero
 _HEADROOM = 16.0  # this far above log z² and log τ², the remaining terms are a geometric series
-_LEAST_REACH = 12.0
 
 
 def treatment_or_number(text: str) -> str | float:
@@ -33,7 +33,7 @@ def treatment_or_number(text: str) -> str | float:
 
 
 @dataclass(frozen=True)
-class GlobalScalePrior(Prior):
+class GlobalScalePrior(SparsePrior):
     _: KW_ONLY
     tau: str | float = option(
         "adaptive",
@@ -42,16 +42,6 @@ class GlobalScalePrior(Prior):
         hint="The smaller τ is, the more every gene is shrunk.",
         limits=(1e-300, LARGEST_TAU),
         type=treatment_or_number,
-    )
-    signals: float | None = option(
-        None,
-        "fix tau from an expected number of signals",
-        label="Expected number of signals",
-        hint="Fixes τ as the paper does when that number is known. Left empty, τ is learned from the data.",
-        limits=(1.0, None),
-        step=1.0,
-        type=float,
-        metavar="S",
     )
 
     def __post_init__(self) -> None:
@@ -75,16 +65,6 @@ class GlobalScalePrior(Prior):
     def log_local_density(self, log_lambda_squared: Floats) -> Floats:
         """The log density of log λ²."""
 
-    @abstractmethod
-    def log_tau_limits(self, n: int) -> tuple[float, float]: ...
-
-    @abstractmethod
-    def log_tau_prior(self, log_tau: Floats, n: int) -> Floats:
-        """The log density of log τ."""
-
-    @abstractmethod
-    def log_tau_for(self, signals: float, n: int) -> float: ...
-
     @property
     def treatment(self) -> str:
         if self.signals is not None:
@@ -96,19 +76,18 @@ class GlobalScalePrior(Prior):
         return f"τ fixed at {self.tau:g}"
 
     def fixed_log_tau(self, n: int) -> float | None:
-        if self.signals is not None:
-            if not 0 < self.signals < n:
-                raise Refusal(
-                    f"The number of signals must be above 0 and under the {n:,} tests; got {self.signals:g}.",
-                    setting="signals",
-                )
-            return self.log_tau_for(self.signals, n)
-        return None if isinstance(self.tau, str) else float(np.log(self.tau))
+        return super().fixed_log_tau(n) if isinstance(self.tau, str) else float(np.log(self.tau))
 
-    def grid(self, largest: float, log_tau: Floats) -> Grid:
+    def learn_tau(self, log_likelihood: LogLikelihood, low: float, high: float, n: int) -> tuple[TauPosterior, float]:
+        if self.tau != "empirical-bayes":
+            return super().learn_tau(log_likelihood, low, high, n)
+        tau = maximise(log_likelihood, low, high)
+        return tau, log_likelihood(tau.log_tau)[0]
+
+    def grid(self, largest: float, log_tau: Floats) -> VarianceGrid:
         """The trapezoid rule in log v, for |z| up to `largest`."""
         step = 0.4 if self.tail_order < 2.2 else 0.25  # either errs by under 1e-9
-        ceiling = 2 * max(np.log(max(largest, _LEAST_REACH)), log_tau.max()) + _HEADROOM
+        ceiling = 2 * max(np.log(max(largest, LEAST_SPAN)), log_tau.max()) + _HEADROOM
         log_variances = np.arange(_FLOOR - step, ceiling + step, step)
         log_weights = self.log_local_density(log_variances - 2 * log_tau[:, None])
         log_weights += np.log(step)
@@ -116,44 +95,8 @@ class GlobalScalePrior(Prior):
         weights = np.exp(log_weights[:, 1:])
         above_floor = weights.sum(axis=1) + weights[:, -1] / np.expm1((self.tail_order - 1) * step / 2)
         # Where τ is far above the floor, that subtraction would leave only rounding, so the series is summed.
-        below_floor = np.where(2 * log_tau > _FLOOR / 2, weights[:, 0] / np.expm1(step / 2), 1 - above_floor)
+        fall = -np.expm1(np.minimum(log_weights[:, 0] - log_weights[:, 1], -TINY))
+        below_floor = np.where(2 * log_tau > _FLOOR / 2, np.exp(log_weights[:, 0]) / fall, 1 - above_floor)
         log_variances[0], log_weights[:, 0] = -np.inf, np.log(np.maximum(below_floor, TINY))
         log_weights[:, -1] -= np.log(-np.expm1(-self.tail_order * step / 2))
-        return Grid(log_variances, log_weights)
-
-    def learn(self, likelihood: Likelihood) -> Learned:
-        n, largest, counts = likelihood.total, likelihood.largest, likelihood.counts
-        fixed = self.fixed_log_tau(n)
-        low, high = self.log_tau_limits(n) if fixed is None else (fixed, fixed)
-
-        # Weights are taken relative to the widest prior's tail, so that neither they nor the kernel underflow.
-        grid = self.grid(largest, np.array([high]))
-        tail = np.maximum(grid.log_weights[0], -1 / TINY)
-        if low < high:
-            tail[grid.log_variances < 2] = 0
-        kernel, scale = scaled_exp(likelihood.log_rows(grid.log_variances) + tail)
-        constant = counts @ scale
-
-        def log_likelihood(log_tau: Floats) -> Floats:
-            nonlocal grid
-            grid = self.grid(largest, log_tau)
-            return counts @ np.log(np.maximum(kernel @ np.exp(grid.log_weights - tail).T, TINY)) + constant
-
-        if low < high and self.tau != "empirical-bayes":
-            tau, log_evidence = integrate(lambda x: log_likelihood(x) + self.log_tau_prior(x, n), low, high)
-        else:
-            tau = maximise(log_likelihood, low, high) if low < high else TauPosterior.at(low)
-            log_evidence = log_likelihood(tau.log_tau)[0]
-        return _LearnedScale(grid, float(log_evidence), tau, prior=self, reach=max(largest, _LEAST_REACH))
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class _LearnedScale(Learned):
-    prior: GlobalScalePrior
-    reach: float
-
-    def grid_for(self, largest: float, log_tau: Floats | None = None) -> Grid:
-        assert self.tau is not None
-        if log_tau is None and largest <= 1.1 * self.reach:  # nodes lie a little beyond the largest gene
-            return self.grid
-        return self.prior.grid(largest, self.tau.log_tau if log_tau is None else log_tau)
+        return VarianceGrid(log_variances, log_weights)

@@ -15,7 +15,7 @@ from shrinkdash.model.tau import TauPosterior
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class VarianceGrid:
     log_variances: Floats  # rising from −inf
     log_weights: Floats  # one row for each value of τ
 
@@ -30,19 +30,23 @@ class Grid:
 class Learned:
     """A prior after it has seen the data."""
 
-    grid: Grid
+    grid: VarianceGrid
     log_evidence: float
     tau: TauPosterior | None = None
     point_mass: bool = False
 
-    def grid_for(self, largest: float, log_tau: Floats | None = None) -> Grid:  # noqa: ARG002
+    @property
+    def tau_weights(self) -> Floats:
+        """The posterior weight of each of the grid's rows."""
+        return self.tau.weights if self.tau else np.ones(1)
+
+    def grid_for(self, largest: float, log_tau: Floats | None = None) -> VarianceGrid:  # noqa: ARG002
         """Weights that serve any |z| up to `largest`, at τ's quadrature nodes or at the values given."""
         return self.grid
 
     def posterior(self, z: Floats) -> Posterior:
         grid = self.grid_for(float(np.abs(z).max(initial=0)))
-        tau_weights = self.tau.weights if self.tau else np.ones(1)
-        prior_weights, top = grid.scaled
+        tau_weights, (prior_weights, top) = self.tau_weights, grid.scaled
         kernel = log_kernel(z, grid.log_variances)
         kernel += top
         kernel, scale = scaled_exp(kernel)

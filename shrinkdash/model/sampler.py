@@ -12,7 +12,7 @@ from scipy.special import expit
 
 from shrinkdash.common.arrays import Floats, Ints
 from shrinkdash.model.likelihood import TINY, log_kernel, scaled_exp
-from shrinkdash.model.prior import Grid, Learned
+from shrinkdash.model.prior import Learned, VarianceGrid
 
 _BATCH_VALUES = 1 << 21
 _BATCH_DRAWS = 1 << 12
@@ -22,7 +22,7 @@ _TAU_BAND = 0.5  # the range of log tail weights among draws that share a row
 
 @dataclass(frozen=True, eq=False)
 class Draws:
-    log_tau: Floats | None  # None for a prior with no τ
+    log_tau: Floats | None  # under a spike and slab, the log of the share of signals; None where weights are fitted
     theta: Floats  # draw × gene
 
 
@@ -46,7 +46,7 @@ def draw_batches(learned: Learned, z: Floats, nodes: Floats, size: int, rng: np.
 class _GeneBands:
     """Genes whose marginal densities are close. The density at a band's least |z| bounds the rest."""
 
-    def __init__(self, z: Floats, nodes: Floats, grid: Grid, draws: int) -> None:
+    def __init__(self, z: Floats, nodes: Floats, grid: VarianceGrid, draws: int) -> None:
         kernel, scale = scaled_exp(log_kernel(nodes, grid.log_variances) + grid.log_weights[0])
         drop = -np.log(kernel.sum(axis=1)) - scale
         width = np.clip(200 / np.sqrt(len(z) * draws), 0.03, 0.5)  # more draws repay more rows
@@ -60,7 +60,7 @@ class _GeneBands:
 
 
 class _Proposal:
-    def __init__(self, grid: Grid, genes: _GeneBands, uses: int) -> None:
+    def __init__(self, grid: VarianceGrid, genes: _GeneBands, uses: int) -> None:
         self._genes = genes
         log_weights = np.maximum(grid.log_weights, -1 / TINY)
         _, tau_band = np.unique(np.floor(log_weights[:, -1] / _TAU_BAND), return_inverse=True)

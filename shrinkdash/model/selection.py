@@ -38,12 +38,18 @@ class Criterion:
         return self.kind.words.format(x=self.threshold, percent=100 * self.threshold)
 
     def passes(self, posterior: Posterior) -> Mask:
-        measure = self.kind.measure(posterior)
+        return self.admits(self.kind.measure(posterior))
+
+    def admits(self, measure: Floats) -> Mask:
         return measure > self.threshold if self.kind.above else measure < self.threshold
 
     def cut_off(self, fit: "Fit") -> float:
         """The |z| that a gene must exceed: −inf if every gene passes, inf if none can."""
         return fit.cut_off(self.passes)
+
+    def selects(self, fit: "Fit") -> Mask:
+        """For each gene of a fit. Where a fit is used only once, this is quicker than finding the cut-off."""
+        return self.admits(fit.per_gene(self.kind.measure))
 
 
 def criterion_for(prior: "Prior", thresholds: Mapping[str, Any] | None = None) -> Criterion:

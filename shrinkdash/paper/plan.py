@@ -7,7 +7,8 @@ import numpy as np
 
 from shrinkdash.common.arrays import Floats
 from shrinkdash.common.options import option
-from shrinkdash.paper.contenders import ADAPTIVE, CONTENDERS, KNOWN_S
+from shrinkdash.model.priors import MAIN_PRIORS
+from shrinkdash.paper.contenders import ADAPTIVE, CONTENDERS, PAPER_KNOWN_S, SAME_TAILS
 from shrinkdash.paper.limits import require_seed, require_within
 from shrinkdash.refusal import Refusal
 
@@ -60,7 +61,7 @@ class Cell:
 @dataclass(frozen=True)
 class Plan:
     priors: tuple[str, ...] = option(
-        (*KNOWN_S, "student_t", "horseshoe"),
+        (*PAPER_KNOWN_S, "student_t", "horseshoe"),
         f"any of {', '.join(CONTENDERS)}",
         nargs="+",
         choices=tuple(CONTENDERS),
@@ -128,12 +129,18 @@ class Preset:
 
 
 PRESETS = {
-    "quick": Preset("Quick look", Plan(tuple(KNOWN_S), replications=10, draws=50)),
-    "known": Preset("Figures 1 and 2: s is known", Plan(tuple(KNOWN_S))),
-    "adaptive": Preset("Figure 5: s is unknown", Plan(tuple(ADAPTIVE))),
+    "quick": Preset("Quick look", Plan(tuple(PAPER_KNOWN_S), replications=10, draws=50)),
+    "known": Preset("Figures 1 and 2: s is known", Plan(tuple(PAPER_KNOWN_S))),
+    "adaptive": Preset("Figure 5: s is unknown", Plan(MAIN_PRIORS)),
     "paper": Preset("The paper's whole grid", Plan()),
+    "tails": Preset(
+        "Is it the tail order that matters?", Plan(tuple(SAME_TAILS), (10**2, 10**3, 10**4), replications=40, draws=0)
+    ),
+    "all": Preset("Every prior: s is unknown", Plan(tuple(ADAPTIVE), draws=0)),
     "large": Preset(
         "Up to a million tests",
-        Plan(("t1.1", "t2.1", "horseshoe_known_s", *ADAPTIVE), (10**3, 10**4, 10**5, 10**6), replications=10, draws=0),
+        Plan(
+            ("t1.1", "t2.1", "horseshoe_known_s", *MAIN_PRIORS), (10**3, 10**4, 10**5, 10**6), replications=10, draws=0
+        ),
     ),
 }

@@ -7,12 +7,12 @@ import numpy as np
 from shrinkdash.common.arrays import Floats
 from shrinkdash.model.fitting import Fit
 from shrinkdash.model.posterior import Posterior
+from shrinkdash.model.selection import criterion_for
 from shrinkdash.paper.plan import Cell
 
 BALL = 2.2  # its squared radius, over s·log(n/s)
 
 _TAIL = 0.025  # of a 95% interval
-_HALF, _MOST_FALSE_SIGN = 0.5, 0.05  # each prior's own rule
 _TOLERANCE = 1e-5
 _SIGNALS_AT_ONCE = 2048
 
@@ -26,7 +26,6 @@ def _squared(posterior: Posterior, truth: Floats) -> Floats:
 _TERMS: dict[str, Callable[[Posterior, Floats], Floats]] = {
     "squared": _squared,
     "absolute": Posterior.mean_distance,
-    "coefficient": lambda posterior, _: posterior.coefficient,
     "wrong_sign": lambda posterior, _: posterior.wrong_sign,
 }
 
@@ -65,9 +64,9 @@ def exact_scores(fit: Fit, cell: Cell) -> Scores:
         }
     scores["coverage_zeros"] = (zero["wrong_sign"] >= _TAIL).mean(axis=1)
     scores["coverage_signals"] = (np.abs(signal["cdf"] - 0.5) <= 0.5 - _TAIL).mean(axis=1)
-    for name, terms in (("true", signal), ("false", zero)):
-        selected = terms["coefficient"] > _HALF if fit.null_share is None else terms["wrong_sign"] < _MOST_FALSE_SIGN
-        scores[f"{name}_selected"] = selected.sum(axis=1)
+    selected = criterion_for(fit.prior).selects(fit).reshape(-1, cell.n)
+    for name, terms, tests in (("true", signal, selected[:, : cell.s]), ("false", zero, selected[:, cell.s :])):
+        scores[f"{name}_selected"] = tests.sum(axis=1)
         scores[f"{name}_by_interval"] = (terms["wrong_sign"] < _TAIL).sum(axis=1)
     return scores
 

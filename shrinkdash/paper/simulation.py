@@ -65,7 +65,7 @@ def simulate(plan: Plan) -> pd.DataFrame:
 
 def _scored(key: str, cell: Cell, z: Floats, draws: int, rng: np.random.Generator) -> Iterator[Scores]:
     contender = CONTENDERS[key]
-    prior = contender.prior_for(cell.n, cell.s)
+    prior = contender.prior_for(len(z) * cell.s)
     # With τ fixed the tests are independent, so replications can share one fit.
     for values in [z.ravel()] if contender.knows_s else z:
         fitted = fit(values, prior)

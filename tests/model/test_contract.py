@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from shrinkdash import Horseshoe, StudentT, fit
+from shrinkdash import DoublePareto, Horseshoe, NormalExponentialGamma, StudentT, fit
 from shrinkdash.model.priors import PRIORS
 from shrinkdash.refusal import Refusal
 
@@ -24,6 +24,7 @@ HARD = {
 }
 EVERY = [prior() for prior in PRIORS.values()]
 EXTREME = [StudentT(1.01), StudentT(10), StudentT(10, tau=1e-300), Horseshoe(tau=1e6), StudentT(tau="empirical-bayes")]
+EXTREME += [kind(alpha) for kind in (DoublePareto, NormalExponentialGamma) for alpha in (1.01, 10)]
 
 
 @pytest.mark.parametrize("prior", EVERY + EXTREME, ids=repr)

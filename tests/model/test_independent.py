@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy import integrate, optimize, special, stats
+from scipy import integrate, interpolate, optimize, special, stats
 
-from shrinkdash import AdaptiveMixture, Horseshoe, StudentT, fit
+from shrinkdash import AdaptiveMixture, DoublePareto, Horseshoe, NormalExponentialGamma, SpikeAndSlab, StudentT, fit
 
 Z = np.array([0.0, -0.4, 1.1, 2.5, -4.0, 6.5])
 
@@ -18,6 +18,24 @@ def horseshoe_density(theta, tau):
 
 def t_density(alpha):
     return lambda theta, tau: stats.t.pdf(theta, alpha - 1, scale=tau)
+
+
+def pareto_density(alpha):
+    return lambda theta, tau: stats.lomax.pdf(np.abs(theta), alpha - 1, scale=tau) / 2
+
+
+def neg_density(alpha):
+    """Griffin and Brown's closed form, with its parabolic cylinder function written as Tricomi's U."""
+    k = (alpha - 1) / 2
+    constant = k * special.gamma(k + 0.5) / np.sqrt(2 * np.pi)
+    log_x = np.arange(-70, 60, 0.02)  # U is slow, so its log is tabulated; it is straight beyond both ends
+    log_u = interpolate.CubicSpline(log_x, np.log(special.hyperu(k + 0.5, 0.5, np.exp(log_x))))
+
+    def density(theta, tau):
+        at = 2 * np.log(np.abs(theta) / tau) - np.log(2)
+        return constant / tau * np.exp(log_u(np.clip(at, -70, 50)) - (k + 0.5) * np.maximum(at - 50, 0))
+
+    return density
 
 
 def over_theta(density, z, tau):
@@ -61,6 +79,10 @@ def beta_on_log_tau(n, c, lowest=0.0):
         (Horseshoe(), horseshoe_density, -np.log(6), half_cauchy_on_log_tau(6)),
         (StudentT(), t_density(1.1), -110, beta_on_log_tau(6, 11.5)),
         (StudentT(3.0), t_density(3.0), -26, beta_on_log_tau(6, 1.525)),
+        (DoublePareto(), pareto_density(1.1), -110, beta_on_log_tau(6, 11.5)),
+        (DoublePareto(4.0), pareto_density(4.0), -26, beta_on_log_tau(6, 1.35)),
+        (NormalExponentialGamma(), neg_density(1.1), -110, beta_on_log_tau(6, 11.5)),
+        (NormalExponentialGamma(3.0), neg_density(3.0), -26, beta_on_log_tau(6, 1.525)),
         (StudentT(2.0, c=1.0, tau="truncated"), t_density(2.0), -np.log(6), beta_on_log_tau(6, 1.0, 1 / 6)),
     ],
 )
@@ -70,6 +92,40 @@ def test_adaptive_posterior(prior, density, low, log_prior):
     assert_allclose(result.mean, mean, atol=2e-6)
     assert_allclose(result.sd, sd, atol=1e-5)
     assert result.log_evidence == pytest.approx(log_evidence, abs=1e-5)
+
+
+@pytest.mark.parametrize("alpha", [1.01, 2.0, 10.0])
+@pytest.mark.parametrize("tau", [1e-12, 2e-4, 1.0, 300.0])
+@pytest.mark.parametrize(("kind", "density"), [(DoublePareto, pareto_density), (NormalExponentialGamma, neg_density)])
+def test_a_fixed_tau_across_the_range_of_alpha(kind, density, alpha, tau):
+    z = np.append(Z, 13.0)
+    theta, mass = over_theta(density(alpha), z, tau)
+    result = fit(z, kind(alpha, tau=tau))
+    assert_allclose(result.at(z).log_marginal, np.log(mass.sum(axis=1)), atol=1e-7)
+    assert_allclose(result.mean, mass @ theta / mass.sum(axis=1), atol=1e-6)
+
+
+@pytest.mark.parametrize("unlisted", [0, 500])
+def test_spike_and_slab(unlisted):
+    z = Z[2:] if unlisted else Z
+    n, edge = len(z) + unlisted, np.abs(z).min()
+    theta, mass = over_theta(t_density(2.0), z, 1.0)
+    slab, spike = mass.sum(axis=1), stats.norm.pdf(z)
+    slab_inside = integrate.quad(lambda x: special.voigt_profile(x, 1, 1), -edge, edge)[0]
+    w = np.linspace(0, 1 if n < 10 else 0.05, 20_001)[:, None]
+    marginal = (1 - w) * spike + w * slab
+    inside = (1 - w) * (2 * stats.norm.cdf(edge) - 1) + w * slab_inside
+    joint = stats.beta.pdf(w, 1, 4 * n + 1) * marginal.prod(axis=1, keepdims=True) * inside**unlisted
+    evidence = integrate.simpson(joint[:, 0], x=w[:, 0])
+    changed = integrate.simpson(joint * w * slab / marginal, x=w[:, 0], axis=0) / evidence
+    mean, square = (changed * (mass @ theta**power) / slab for power in (1, 2))
+
+    result = fit(z, SpikeAndSlab(), total_tests=n)
+    assert result.log_evidence == pytest.approx(np.log(evidence), abs=1e-5)
+    assert_allclose([result.mean, result.sd], [mean, np.sqrt(square - mean**2)], atol=1e-5)
+    assert_allclose(result.local_fdr, 1 - changed, atol=1e-6)
+    assert result.null_share == pytest.approx(1 - integrate.simpson((joint * w)[:, 0], x=w[:, 0]) / evidence)
+    assert result.tau is None
 
 
 def test_censored_likelihood():

@@ -5,11 +5,12 @@ import pytest
 from numpy.testing import assert_array_equal
 from scipy import stats
 
-from shrinkdash import AdaptiveMixture, Horseshoe, StudentT, fit
+from shrinkdash import AdaptiveMixture, Horseshoe, SpikeAndSlab, StudentT, fit
 from shrinkdash.refusal import Refusal
 
 Z = np.append(np.random.default_rng(3).normal(size=25), [0, 2.5, 2.55, -3.4, 4.2, 5, -40])
 PRIORS = [StudentT(), StudentT(3.1), StudentT(tau=1e-12), Horseshoe(), Horseshoe(tau=0.1), AdaptiveMixture()]
+PRIORS += [SpikeAndSlab()]
 DRAWS = 60_000
 
 

@@ -31,10 +31,10 @@ def test_both_studies_agree_with_the_reference(n, replications):
         assert (misses**2).mean() < 2.5
 
 
-@pytest.mark.parametrize("key", ["t1.1", "t3.1_low_c", "student_t", "horseshoe", "adaptive_mixture"])
+@pytest.mark.parametrize("key", ["t1.1", "t3.1_low_c", "student_t", "horseshoe", "adaptive_mixture", "spike_and_slab"])
 def test_exact_scores_are_what_draws_and_intervals_give(key):
     cell = Cell(80, 12, 6.0, "", varying=True)
-    fitted = fit(cell.observe(3, 0), CONTENDERS[key].prior_for(cell.n, cell.s))
+    fitted = fit(cell.observe(3, 0), CONTENDERS[key].prior_for(cell.s))
     truth, scores = np.append(cell.signals, np.zeros(68)), exact_scores(fitted, cell)
     error = fitted.sample(20_000, rng=1) - truth
     for norm, terms, minimax in (("l2", error**2, cell.minimax_l2), ("l1", np.abs(error), cell.minimax_l1)):
@@ -49,7 +49,10 @@ def test_exact_scores_are_what_draws_and_intervals_give(key):
 
     lower, upper = fitted.interval(0.95)
     covered, excludes_zero = (lower <= truth) & (truth <= upper), (lower > 0) | (upper < 0)
-    selected = fitted.wrong_sign < 0.05 if key == "adaptive_mixture" else fitted.mean / fitted.z > 0.5
+    if key == "spike_and_slab":
+        selected = fitted.local_fdr < 0.5
+    else:
+        selected = fitted.wrong_sign < 0.05 if key == "adaptive_mixture" else fitted.mean / fitted.z > 0.5
     assert (scores["coverage_signals"], scores["coverage_zeros"]) == (covered[:12].mean(), covered[12:].mean())
     assert (scores["true_selected"], scores["false_selected"]) == (selected[:12].sum(), selected[12:].sum())
     assert scores["true_by_interval"] == excludes_zero[:12].sum()

@@ -7,7 +7,7 @@ import numpy as np
 
 from shrinkdash.common.arrays import Floats
 from shrinkdash.model.likelihood import Likelihood, scaled_exp
-from shrinkdash.model.prior import Grid, Learned, Prior
+from shrinkdash.model.prior import Learned, Prior, VarianceGrid
 from shrinkdash.model.selection import FALSE_SIGN
 
 _NULL_PSEUDO_COUNT = 9.0  # the penalty, which favours the largest share of nulls that the data allow
@@ -37,7 +37,9 @@ class AdaptiveMixture(Prior):
         weights = _likeliest_weights(penalised_rows, np.append(likelihood.counts, _NULL_PSEUDO_COUNT))
         log_likelihood = likelihood.counts @ (np.log(kernel @ weights) + scale)
         used = weights > 0
-        return Learned(Grid(log_variances[used], np.log(weights[None, used])), float(log_likelihood), point_mass=True)
+        return Learned(
+            VarianceGrid(log_variances[used], np.log(weights[None, used])), float(log_likelihood), point_mass=True
+        )
 
 
 def _log_variances(largest: float) -> Floats:

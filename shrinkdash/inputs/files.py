@@ -1,69 +1,144 @@
 """Bytes to a table, whatever the format. The content tells the format; the name is never trusted."""
 
 import hashlib
-import io
+import os
 import re
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
 
-from shrinkdash.inputs.choices import choose
-from shrinkdash.inputs.formats.delimited import NOT_A_TABLE, read_delimited
+from shrinkdash.inputs.choices import choose, listed
+from shrinkdash.inputs.formats import archives, cls, gct
+from shrinkdash.inputs.formats.delimited import read_delimited
+from shrinkdash.inputs.formats.geo import series_matrix, soft
 from shrinkdash.inputs.formats.grid import to_table
+from shrinkdash.inputs.formats.header import KnownNames
+from shrinkdash.inputs.formats.text import NOT_TEXT, Opener, Text, read_text, text_of
 from shrinkdash.inputs.layouts.columns import Columns
 from shrinkdash.inputs.layouts.guessing import promise
-from shrinkdash.inputs.layouts.names import heads_results
+from shrinkdash.inputs.layouts.names import LABEL_ROLES, heads_results, key, parse
 from shrinkdash.inputs.limits import check_size
 from shrinkdash.inputs.table import Table
 from shrinkdash.refusal import Refusal
 
-_GZIP = b"\x1f\x8b"
-_PARQUET = b"PAR1"
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_PARQUET = re.compile(rb"PAR1[^\w\t,; \r\n]")  # PAR1 is also a gene
+_WORKBOOKS = (archives.ZIP, b"\xd0\xcf\x11\xe0")
 _OTHER_BINARIES = (b"%PDF", b"\x89PNG", b"\x89HDF", b"\xff\xd8\xff", b"BZh9", b"\xfd7zXZ", b"X\n\0\0", b"RDX")
+_MARKUP = re.compile(r'\s*(<(\?xml|!--|!doctype|svg|html|table|head|body)|\{\\rtf|%!PS|(\[\s*)?\{\s*")', re.IGNORECASE)
+_KNOWN_NAMES = KnownNames(
+    is_result=heads_results,
+    is_measure=lambda cell: parse(cell).role not in ("", *LABEL_ROLES) or key(cell) == "basemean",
+    is_label=lambda cell: parse(cell).role in LABEL_ROLES,
+)
 
 
 def read_table(source: bytes | Path, name: str, sheet: str | None = None) -> Table:
-    """Read a file's cells as text. With no `sheet`, a workbook gives the one that holds results."""
+    """Read a file's cells as text. `sheet` is a workbook's sheet, or the platform in a GEO family file.
+
+    With no `sheet`, a workbook gives the one that holds results.
+    """
+    with _failure_refused(), ThreadPoolExecutor(1) as pool:
+        opener = _opener(source)
+        digest = pool.submit(_sha256, opener)
+        table = _read(archives.unpacked(opener), sheet)
+        if sheet is not None and not table.sheets:
+            raise Refusal(
+                "The file has no sheets or platforms to choose from.", flags="Leave out --sheet or --platform."
+            )
+        # Python hands over the bytes of a name that is not UTF-8 as lone surrogates, which no output can hold.
+        return replace(table, name=re.sub(r"[\ud800-\udfff]", "\ufffd", name), sha256=digest.result())
+
+
+def read_lines(source: bytes | Path) -> list[str]:
+    """The lines of a text file that is no table, without their ends."""
+    with _failure_refused(), _text(archives.unpacked(_opener(source))).decoded() as stream:
+        return [line.removesuffix("\n") for line in stream]
+
+
+@contextmanager
+def _failure_refused() -> Iterator[None]:
     try:
-        if isinstance(source, Path) and not source.is_file():
-            source = source.read_bytes()  # a pipe can be read only once
-        check_size(size=source.stat().st_size if isinstance(source, Path) else len(source))
-        with ThreadPoolExecutor(1) as pool:
-            digest = pool.submit(_sha256, source)
-            return replace(_read(source, name, sheet), sha256=digest.result())
+        yield
+    except MemoryError:  # Arrow's is an ArrowException too
+        raise
     except (OSError, pa.ArrowException, UnicodeError) as error:
         reason = getattr(error, "strerror", None) or "it is damaged or was cut short"
         raise Refusal(f"The file cannot be read: {reason.lower()}.") from error
 
 
-def _sha256(source: bytes | Path) -> str:
-    with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+def _opener(source: bytes | Path) -> Opener:
+    if isinstance(source, Path) and source.is_file():
+        check_size(size=source.stat().st_size)
+        return lambda: pa.OSFile(os.fsencode(source))
+    if isinstance(source, Path):  # a pipe can be read only once
+        with source.open("rb") as pipe:
+            source = archives.read_all(pipe)
+    check_size(size=len(source))
+    return lambda: pa.BufferReader(source)
 
 
-def _read(source: bytes | Path, name: str, sheet: str | None) -> Table:
-    def stream(compression: str | None) -> pa.NativeFile:
-        return pa.input_stream(source if isinstance(source, Path) else pa.py_buffer(source), compression)
+def _sha256(opener: Opener) -> str:
+    digest = hashlib.sha256()
+    with opener() as stream:
+        while block := stream.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()
 
-    with stream(None) as raw:
-        magic = raw.read(8)
-        raw.seek(0)
-        if magic.startswith(_WORKBOOKS):
-            return _read_sheet(raw.read(), name, sheet)
-        if sheet is not None:
-            raise Refusal("The file is no workbook, so it has no sheets.", flags="Leave out --sheet.")
-        if magic.startswith(_PARQUET) and not magic[4:5].isalnum() and magic[4:5] not in b"\t,; ":
-            from shrinkdash.inputs.formats.parquet import read_parquet
 
-            return to_table(read_parquet(raw), name)
-    compression = "gzip" if magic.startswith(_GZIP) else None
-    with stream(compression) as unpacked:
-        if unpacked.read(8).startswith(_OTHER_BINARIES + _WORKBOOKS):
-            raise Refusal(NOT_A_TABLE)
-    return _split_again(to_table(read_delimited(lambda: stream(compression)), name))
+def _read(opener: Opener, sheet: str | None) -> Table:
+    magic = archives.first_bytes(opener)
+    if magic.startswith(_WORKBOOKS):
+        return _read_workbook(archives.content(opener), sheet)
+    if _PARQUET.match(magic):
+        from shrinkdash.inputs.formats.parquet import read_parquet
+
+        return to_table(read_parquet(pa.BufferReader(archives.content(opener))))
+    text = _text(opener)
+    return _read_by_specification(text, sheet) or _split_again(to_table(read_delimited(text, _KNOWN_NAMES)))
+
+
+def _text(opener: Opener) -> Text:
+    if archives.first_bytes(opener).startswith(_OTHER_BINARIES + _WORKBOOKS):
+        raise Refusal(NOT_TEXT)
+    text = read_text(opener)
+    if _MARKUP.match(text.head()):
+        raise Refusal(
+            "This is a web page, a drawing or a document, not a table. Save the table itself as CSV, TSV or Excel."
+        )
+    return text
+
+
+def _read_by_specification(text: Text, platform: str | None) -> Table | None:
+    """The table, if the text starts as one of the formats that say where their table is."""
+    head = text.head()
+    if gct.SIGNATURE.match(head):
+        return gct.read_gct(text)
+    if cls.SIGNATURE.match(head):
+        return cls.read_cls(text)
+    if soft.SIGNATURE.search(head):
+        return soft.read_soft(text, lambda offered: _chosen_platform(platform, offered))
+    if series_matrix.SIGNATURE.search(head):
+        return series_matrix.read_series_matrix(text)
+    return None
+
+
+def _chosen_platform(wanted: str | None, offered: dict[str, str]) -> str:
+    if wanted is None and len(offered) == 1:
+        return next(iter(offered))
+    if alike := [name for name in offered if wanted and key(name) == key(wanted)]:
+        return alike[0]
+    described = "; ".join(f"{name} is {words[:120]}" for name, words in list(offered.items())[:12] if words)
+    cause = f"The file has no platform called {wanted!r}." if wanted else f"The file holds {len(offered)} platforms."
+    raise Refusal(
+        f"{cause} Choose one{': ' * bool(described)}{described}.",
+        setting="sheet",
+        flags=f"Give --platform with one of: {listed(list(offered), 60)}.",
+        choices=list(offered),
+    )
 
 
 def _split_again(table: Table) -> Table:
@@ -74,17 +149,16 @@ def _split_again(table: Table) -> Table:
         return table
     if Columns(table).is_numeric(header):  # a column such as "p-value, raw"
         return table
-    lines = pa.py_buffer("\n".join([header, *table.cells[header]]).encode())
-    return to_table(read_delimited(lambda: pa.BufferReader(lines)), table.name)
+    return to_table(read_delimited(text_of("\n".join([header, *table.cells[header]]).encode()), _KNOWN_NAMES))
 
 
-def _read_sheet(content: bytes, name: str, sheet: str | None) -> Table:
+def _read_workbook(content: bytes, sheet: str | None) -> Table:
     from shrinkdash.inputs.formats.workbook import Workbook
 
     book = Workbook(content)
 
     def table(sheet: str) -> Table:
-        return replace(_split_again(to_table(book.grid(sheet), name)), sheets=book.sheets, sheet=sheet)
+        return replace(_split_again(to_table(book.grid(sheet, _KNOWN_NAMES))), sheets=book.sheets, sheet=sheet)
 
     if sheet is not None or len(book.sheets) == 1:
         return table(choose(sheet, book.sheets, "sheet", "The workbook has several sheets."))

@@ -1,7 +1,7 @@
 """The step that every format ends with: named columns of text, without the rows that are no data."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -9,15 +9,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from shrinkdash.common.arrays import Mask
-from shrinkdash.inputs.formats.header import SAMPLE_ROWS, Row, column_names, extent, unnamed
+from shrinkdash.inputs.formats import perseus
+from shrinkdash.inputs.formats.header import SAMPLE_ROWS, Row, extent, numbered, titled_names
 from shrinkdash.inputs.limits import check_size
 from shrinkdash.inputs.numbers import as_mask, fractions, matches, spread
 from shrinkdash.inputs.table import Table
 from shrinkdash.refusal import Refusal
 
 EMPTY = "The file is empty. Export the table again."
-ANNOTATION = r"^(#!\{|##|# |!\w+_table_end|```)"  # Perseus's rows, comments, GEO's last line, a code fence
-_GEO_WITHOUT_VALUES = "GEO leaves the values out for sequencing studies. Bring the full table of results from GEO2R."
+COMMENT = r"^(##|# |!\w+_table_end|```)"  # also a closing mark left in a table that was cut out, and a code fence
 _SAMPLE_CELLS = 2000
 
 
@@ -28,23 +28,43 @@ class Grid:
     preamble: Sequence[Row] = ()
 
 
-def to_table(grid: Grid, name: str) -> Table:
-    """The table, with its digest left for the caller to fill in."""
-    names = column_names(grid.header, grid.preamble[-1] if grid.preamble else (), len(grid.columns))
-    keep = ~_no_data(grid)
+def to_table(grid: Grid) -> Table:
+    """The table, with its name and digest left for the caller to fill in."""
+    given = titled_names(grid.header, grid.preamble[-1] if grid.preamble else (), len(grid.columns))
+    names = numbered(given)
+    is_annotation = as_mask(pc.starts_with(grid.columns[0], perseus.ROW_START))
+    samples, annotations = perseus.read_rows(names, grid.columns, is_annotation)
+    keep = ~(_no_data(grid) | is_annotation)
     check_size(rows=int(np.count_nonzero(keep)))
     if not keep.any():
-        is_geo = any(row[0].startswith("!Sample_") for row in grid.preamble if row)
-        advice = _GEO_WITHOUT_VALUES if is_geo else "Export the table again."
-        raise Refusal(f"The file has a header but no rows of data. {advice}")
+        raise Refusal("The file has a header but no rows of data. Export the table again.")
     cells = {}
-    for position, column_name in enumerate(names, 1):
+    namesakes: dict[str, list[str]] = {}
+    for as_given, name in zip(given, names, strict=True):
         column = grid.columns.pop(0)
-        if column_name != unnamed(position) or not _spaces(column).all():
-            cells[column_name] = (column if keep.all() else column.filter(keep)).to_pandas()
+        if as_given or not _spaces(column).all():
+            cells[name] = (column if keep.all() else column.filter(keep)).to_pandas()
+            namesakes.setdefault(as_given, []).append(name)
     frame = pd.DataFrame(cells, copy=False)
-    preamble = tuple(tuple(row[: extent(row)]) for row in grid.preamble if extent(row))
-    return Table(name, "", frame, preamble, _decimal_mark(frame))
+    table = Table(
+        "",
+        "",
+        frame,
+        tuple(tuple(row[: extent(row)]) for row in grid.preamble if extent(row)),
+        _decimal_mark(frame),
+        repeated_names={name: tuple(columns) for name, columns in namesakes.items() if name and len(columns) > 1},
+    )
+    return with_samples(table, samples, annotations)
+
+
+def with_samples(table: Table, samples: Sequence[str], annotations: dict[str, dict[str, str]]) -> Table:
+    """The table with what its format says about the samples, less blanks and columns that it does not have."""
+    present = dict.fromkeys(name for name in samples if name in table.cells)
+    filled = {
+        annotation: {name: value.strip() for name, value in values.items() if name in present and value.strip()}
+        for annotation, values in annotations.items()
+    }
+    return replace(table, samples=tuple(present), sample_annotations={name: v for name, v in filled.items() if v})
 
 
 def _spaces(column: pa.ChunkedArray) -> Mask:
@@ -52,7 +72,7 @@ def _spaces(column: pa.ChunkedArray) -> Mask:
 
 
 def _no_data(grid: Grid) -> Mask:
-    """Empty rows, annotations, and the header again where files were joined."""
+    """Empty rows, comments, and the header again where files were joined."""
     first = grid.columns[0]
     empty = _spaces(first)
     repeated = as_mask(pc.equal(first, grid.header[0])) if grid.header else np.zeros_like(empty)
@@ -61,7 +81,7 @@ def _no_data(grid: Grid) -> Mask:
             empty = empty & _spaces(column)
         if repeated.any() and position < len(grid.header):
             repeated = repeated & as_mask(pc.equal(column, grid.header[position]))
-    return empty | repeated | matches(first, ANNOTATION, pc.or_(pc.less(first, "$"), pc.starts_with(first, "`")))
+    return empty | repeated | matches(first, COMMENT, pc.or_(pc.less(first, "$"), pc.starts_with(first, "`")))
 
 
 def _decimal_mark(cells: pd.DataFrame) -> str:

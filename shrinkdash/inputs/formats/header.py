@@ -1,15 +1,24 @@
 """Where a table starts among the first rows of a file, and what its columns are called."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from itertools import accumulate
 
-from shrinkdash.inputs.layouts.names import LABEL_ROLES, heads_results, key, parse
 from shrinkdash.inputs.numbers import is_blank, looks_numeric
 
 Row = Sequence[str]
 SAMPLE_ROWS = 200
 _COLUMNS_TO_JUDGE = 60
+
+
+@dataclass(frozen=True)
+class KnownNames:
+    """What the caller can tell from a cell's text. A header is easier to find with it."""
+
+    is_result: Callable[[str], bool]  # the name of a statistic or an effect
+    is_measure: Callable[[str], bool]  # the name of any column of numbers
+    is_label: Callable[[str], bool]  # the name of a column of ids, symbols or groups
 
 
 def is_comment(line: str) -> bool:
@@ -21,7 +30,7 @@ def extent(row: Row) -> int:
     return next((index + 1 for index in reversed(range(len(row))) if row[index].strip()), 0)
 
 
-def locate_header(rows: Sequence[Row]) -> tuple[int | None, int]:
+def locate_header(rows: Sequence[Row], known: KnownNames) -> tuple[int | None, int]:
     """The header's index, None if there is no header, and the index at which the data start."""
     filled = [index for index, row in enumerate(rows) if extent(row)]
     body = [index for index in filled if not is_comment(rows[index][0])] or filled
@@ -33,7 +42,7 @@ def locate_header(rows: Sequence[Row]) -> tuple[int | None, int]:
     texts = sorted(set(filled[: filled.index(data[-1])]) - set(data))
     start = _first_run(data, body)
     above = [index for index in texts if index < start]
-    named = {index: count for index in texts if (count := _result_names(rows[index], numeric))}
+    named = {index: count for index in texts if (count := _result_names(rows[index], numeric, known))}
     if named:
         header = max(named, key=lambda index: (index in body, named[index], index < start, min(index, start)))
         return header, header + 1
@@ -45,7 +54,7 @@ def locate_header(rows: Sequence[Row]) -> tuple[int | None, int]:
         if header < data[0] or _texts(rows[header]) >= len(numeric):
             return header, header + 1
     corner = rows[start][0]
-    if len(numeric) > 1 and (not corner.strip() or parse(corner).role in ("id", "symbol")):
+    if len(numeric) > 1 and (not corner.strip() or known.is_label(corner)):
         return start, start + 1  # samples that are named by numbers
     return None, data[0]
 
@@ -74,31 +83,34 @@ def _texts(row: Row) -> int:
     return sum(not is_blank(cell) and not looks_numeric(cell) for cell in row)
 
 
-def _result_names(row: Row, numeric: list[int]) -> int:
+def _result_names(row: Row, numeric: list[int], known: KnownNames) -> int:
     """How many of the row's cells name a column of results; R's short header stands one cell to the left."""
     if extent(row) < max(numeric) or 2 * _texts(row) <= len(numeric):
         return 0
-    return sum(map(heads_results, row[max(numeric[0] - 1, 0) :]))
+    return sum(map(known.is_result, row[max(numeric[0] - 1, 0) :]))
 
 
-def aligned(header: Row, body: Sequence[Row]) -> Row:
+def aligned(header: Row, body: Sequence[Row], known: KnownNames) -> Row:
     """The header over its own columns. R gives the row names no name, so that the others stand one to the left."""
     rows = [row for row in body if extent(row) > 1]
     if not header or 2 * sum(extent(row) == extent(header) + 1 for row in rows) <= len(rows):
         return header
-    first = parse(header[0])
     if len(header) > extent(header):  # padded by a spreadsheet, unless the last column simply has no name
-        is_short = first.role not in ("", *LABEL_ROLES) or key(header[0]) == "basemean"
+        is_short = known.is_measure(header[0])
         is_short = is_short and not all(looks_numeric(row[0]) and not row[0].isdecimal() for row in rows[:5])
     else:  # R's, unless the name of an id would come to stand over measurements
         seconds = [row[1].strip() for row in rows]
         is_measured = all(map(looks_numeric, seconds)) and not all(cell.isdecimal() and cell != "0" for cell in seconds)
-        is_short = first.role not in LABEL_ROLES or not is_measured
+        is_short = not known.is_label(header[0]) or not is_measured
     return ["", *header[: extent(header)]] if is_short else header
 
 
 def column_names(header: Row, above: Row, width: int) -> list[str]:
-    """Unique names. Repeated ones take the title that spans them in the row above, or else a number."""
+    return numbered(titled_names(header, above, width))
+
+
+def titled_names(header: Row, above: Row, width: int) -> list[str]:
+    """A name for each column, "" for none. Repeated ones take the title that spans them in the row above."""
     names = [" ".join(cell.split()) for cell in header[:width]] + [""] * (width - len(header))
     counts = Counter(names)
     spanning = [cell.strip() for cell in above[:width]] + [""] * (width - len(above))
@@ -107,8 +119,11 @@ def column_names(header: Row, above: Row, width: int) -> list[str]:
         f"{title} {name}".strip() if name and counts[name] > 1 else name
         for title, name in zip(titles, names, strict=True)
     ]
-    if len(set(titled)) > len(counts):
-        names = titled
+    return titled if len(set(titled)) > len(counts) else names
+
+
+def numbered(names: Sequence[str]) -> list[str]:
+    """Unique names: the second "A" becomes "A (2)"."""
     unique: dict[str, None] = {}
     seen: Counter[str] = Counter()
     for position, name in enumerate(names, 1):

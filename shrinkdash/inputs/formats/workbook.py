@@ -14,7 +14,7 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum
 
 from shrinkdash.common.arrays import Ints
 from shrinkdash.inputs.formats.grid import Grid
-from shrinkdash.inputs.formats.header import SAMPLE_ROWS, aligned, extent, locate_header
+from shrinkdash.inputs.formats.header import SAMPLE_ROWS, KnownNames, aligned, extent, locate_header
 from shrinkdash.inputs.limits import MAX_SHEET_CELLS, check_size
 from shrinkdash.refusal import Refusal
 
@@ -31,7 +31,7 @@ class Workbook:
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         self.sheets = tuple(sheet.name for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet)
 
-    def grid(self, sheet: str) -> Grid:
+    def grid(self, sheet: str, known: KnownNames) -> Grid:
         with _damage_refused():
             cells = self._book.get_sheet_by_name(sheet, load_merged_cells=False).to_python()
         rows = ([_text(value) for value in row] for row in cells)
@@ -39,11 +39,13 @@ class Workbook:
         sample = list(islice(filled, SAMPLE_ROWS))
         if not sample:
             raise Refusal(f"The sheet {sheet!r} is empty.")
-        at, start = locate_header(sample)
+        at, start = locate_header(sample, known)
         body = list(zip(*sample[start:], *filled, strict=True)) or [()]
         columns = [pa.chunked_array([column], pa.large_string()) for column in body]
         return Grid(
-            columns, [] if at is None else aligned(sample[at], sample[start:]), sample[: start if at is None else at]
+            columns,
+            [] if at is None else aligned(sample[at], sample[start:], known),
+            sample[: start if at is None else at],
         )
 
 

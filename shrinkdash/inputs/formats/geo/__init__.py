@@ -1,0 +1,1 @@
+"""The files of NCBI's Gene Expression Omnibus."""

@@ -9,14 +9,14 @@ from numpy.typing import ArrayLike
 # Mid greys read on light and dark pages alike.
 GREY = "#9AA0A8"
 FAINT = "#9AA0A899"  # the same, partly transparent
-SLATE = "#727A86"  # as far from a white page as from a dark one
+SLATE = "#7F8894"  # as far from a white page as from a dark one
 HIGHLIGHT = "#F0E442"
 INK = "#1F2328"
 UP, DOWN = "#C8322F", "#2B7BC0"
 DIVERGING = ("#1B5FA3", "#7FB5DA", "#F7F7F7", "#EE9A7C", "#B2182B")  # from down to up
 # Told apart with any kind of colour vision (Okabe and Ito, then Tol).
 GROUP_COLOURS = ("#E69F00", "#56B4E9", "#009E73", "#CC79A7", "#D55E00", "#0072B2", "#999933", "#AA4499", "#44AA99")
-BAR_OPACITY = 0.4  # pale enough for a grey line to show over grey bars
+BAR_OPACITY = 0.35  # pale enough for a grey line to show over grey bars
 
 FILE_FORMATS = {"svg": "image/svg+xml", "png": "image/png"}
 

@@ -4,18 +4,26 @@ import io
 import textwrap
 import threading
 import warnings
-from collections.abc import Callable, Iterable
-from functools import partial
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from functools import cache, partial
 from typing import Any
 
 import matplotlib as mpl
 import numpy as np
 from matplotlib import font_manager
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from shrinkdash.common.text import printable
+from shrinkdash.figures.buried import drop_buried_dots
 from shrinkdash.figures.chart import (
     BAR_OPACITY,
     DIVERGING,
@@ -36,6 +44,7 @@ from shrinkdash.figures.chart import (
 PNG_DPI = 600
 
 _WIDTH_INCHES = 6.7  # 170 mm, a journal's full width
+_LAYOUT_DPI = 200
 _POINTS_PER_PIXEL = 0.7
 _MOST_VECTOR_CELLS = 5000  # a larger heatmap is a picture inside its SVG, which then stays quick to open
 _LETTERS_ACROSS = 90
@@ -45,8 +54,11 @@ _JOURNAL_FONTS = [name for name in ("Arial", "Helvetica", "Liberation Sans") if 
 _STYLE: Any = {
     "font.size": 9,
     "font.family": [*_JOURNAL_FONTS[:1], "DejaVu Sans", "sans-serif"],  # matplotlib's own font has any missing signs
+    "axes.facecolor": "none",  # the page is white already, and painting it twice takes time
     "axes.spines.top": False,
     "axes.spines.right": False,
+    "figure.autolayout": False,  # whatever her own matplotlibrc says
+    "figure.constrained_layout.use": False,
     "svg.fonttype": "none",  # text stays editable
     "svg.hashsalt": "shrinkdash",  # the same chart gives the same bytes
 }
@@ -110,7 +122,8 @@ def _draw(axes: Axes, layer: Layer) -> Any:
 
 
 def _figure(chart: Chart) -> Figure:
-    figure = Figure(figsize=(_WIDTH_INCHES, chart.height / 95), layout="constrained")
+    figure = Figure(figsize=(_WIDTH_INCHES, chart.height / 95), dpi=_LAYOUT_DPI, layout="constrained")
+    FigureCanvasAgg(figure)
     axes = figure.subplots()
     drawn = [(_draw(axes, layer), getattr(layer, "name", "")) for layer in chart.layers]
     for letter, axis, shown in (("x", chart.x, axes.xaxis), ("y", chart.y, axes.yaxis)):
@@ -133,22 +146,77 @@ def _figure(chart: Chart) -> Figure:
         columns = int(np.clip(110 // (max(map(len, names)) + 6), 1, 4))
         figure.legend(handles, names, loc="outside upper center", ncols=columns, frameon=False, fontsize=8)
     if footnote := f"{chart.direction} {chart.omitted}".strip():
-        figure.supxlabel(textwrap.fill(_plain(footnote), 135), size=7, color=SLATE)
+        figure.supxlabel(textwrap.fill(_plain(footnote), 135), size=7, color=INK)
     return figure
+
+
+@contextmanager
+def _laid_out(chart: Chart) -> Iterator[Figure]:
+    """The chart in the journal's style, laid out once for every format."""
+    with _STYLE_LOCK, mpl.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # a gene's name may be in any script
+        figure = _figure(chart)
+        ConstrainedLayoutEngine().execute(figure)
+        figure.set_layout_engine(None)
+        for line in figure.axes[0].lines:
+            if line.get_marker() == "o" and not line.get_markeredgewidth():
+                drop_buried_dots(line)
+        yield figure
+
+
+def _metadata(chart: Chart) -> dict[str, str]:
+    return {"Title": printable(chart.title), "Description": printable(chart.caption or chart.title)}
+
+
+def _svg(figure: Figure, chart: Chart) -> bytes:
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format="svg", dpi=PNG_DPI, metadata=_metadata(chart) | {"Date": None})
+    return buffer.getvalue()
+
+
+def _pixels(figure: Figure) -> memoryview:
+    figure.set_dpi(PNG_DPI)
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    return canvas.buffer_rgba()
+
+
+def _png(pixels: memoryview, chart: Chart) -> bytes:
+    """A chart is opaque and mostly runs of one colour, so this is as small as matplotlib's PNG in half the time."""
+    height, width, _ = pixels.shape or ()
+    text, buffer = PngInfo(), io.BytesIO()
+    for key, value in _metadata(chart).items():
+        text.add_text(key, value)
+    image = Image.frombytes("RGB", (width, height), pixels, "raw", "RGBX")
+    image.save(buffer, "png", dpi=(PNG_DPI, PNG_DPI), pnginfo=text, compress_type=zlib.Z_RLE)
+    return buffer.getvalue()
 
 
 def to_file(chart: Chart, kind: str) -> bytes:
     """`kind` is a key of FILE_FORMATS."""
-    buffer = io.BytesIO()
-    with _STYLE_LOCK, mpl.rc_context(_STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # a gene's name may be in any script
-        metadata = {"Title": chart.title, "Description": chart.caption or chart.title} | (
-            {"Date": None} if kind == "svg" else {}
-        )
-        _figure(chart).savefig(buffer, format=kind, dpi=PNG_DPI, metadata=metadata)
-    return buffer.getvalue()
+    with _laid_out(chart) as figure:
+        if kind == "svg":
+            return _svg(figure, chart)
+        pixels = _pixels(figure)
+    return _png(pixels, chart)
+
+
+def _all_files(charts: Sequence[Chart]) -> dict[str, bytes]:
+    """Each PNG is compressed in another thread while the next chart is drawn."""
+    files: dict[str, bytes] = {}
+    pictures: list[Future[bytes]] = []
+    with ThreadPoolExecutor(1) as compressor:
+        for chart in charts:
+            wait(pictures[:-1])  # raw pictures are large, so few may queue
+            with _laid_out(chart) as figure:
+                pictures.append(compressor.submit(_png, _pixels(figure), chart))
+                files[f"{chart.name}.svg"] = _svg(figure, chart)
+    return files | {f"{chart.name}.png": picture.result() for chart, picture in zip(charts, pictures, strict=True)}
 
 
 def chart_files(charts: Iterable[Chart]) -> dict[str, Callable[[], bytes]]:
-    """Each chart in each format: the file's name, and how to make it."""
-    return {f"{chart.name}.{kind}": partial(to_file, chart, kind) for chart in charts for kind in FILE_FORMATS}
+    """Each chart in each format: the file's name, and how to get it. Asking for one draws them all."""
+    charts = list(charts)
+    files = cache(partial(_all_files, charts))
+    names = [f"{chart.name}.{kind}" for chart in charts for kind in FILE_FORMATS]
+    return {name: partial(lambda name: files()[name], name) for name in names}

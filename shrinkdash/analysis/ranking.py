@@ -87,6 +87,12 @@ class Ranking:
         column = self.study.adjusted_column
         return None if column is None else numbers(self.study.rows[column], self.study.decimal)[self.places >= 0]
 
+    @cached_property
+    def has_own_symbols(self) -> bool:
+        """Whether the symbols are one of the user's columns, and not from an annotation."""
+        column, rows = self.study.reading.symbol_column, self.study.rows
+        return column in rows and rows[column].equals(self.study.symbols)
+
     @property
     def tied_at_top(self) -> int:
         """How many tests share the smallest p, when enough do for it to be a floor; otherwise 0."""

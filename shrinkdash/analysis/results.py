@@ -52,7 +52,10 @@ def computed_columns(analysis: Analysis, rows: Ints, *, with_bounds: bool = True
         later |= {f"{key}_{name}": _trimmed(values + blank) for name, values in more.items()}
 
     leading = analysis.recommended_prior
-    shared: Columns = {"recommended": analysis.recommended.holds(places)}
+    shared: Columns = {}
+    if study.symbols is not None and not ranking.has_own_symbols:
+        shared["symbol"] = pa.array(take(study.symbols, rows))
+    shared["recommended"] = analysis.recommended.holds(places)
     shared["recommended_effect"] = later[f"{leading}_effect"] if scale else first[f"{leading}_mean"]
     if least := least_effect(ranking, analysis.rule.true_fold_change, "true_fold_change"):
         shared["true_fold_chance"] = _trimmed(chance_of_effect(ranking, analysis.fits[leading], rows, least))

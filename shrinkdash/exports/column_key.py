@@ -1,5 +1,9 @@
 """What the results' columns hold, for the reader of a workbook."""
 
+from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.wording.advice import named
+from shrinkdash.wording.summary import up_means
+
 COLUMN_KEY = {
     "z": "The gene's evidence on a common scale: 2 is about p = 0.05. Empty if the row was not used; see note.",
     "…_selected": "Whether that prior, or Benjamini–Hochberg (bh) at 5%, selects the gene.",
@@ -13,6 +17,23 @@ COLUMN_KEY = {
     "p_from_z, bh_q": "The p-value, and the false discovery rate of a list that stops at this gene.",
     "…_sd": "The posterior standard deviation of the true z.",
     "…_wrong_sign": "The chance that the true z has the other sign. It is near 0.5 for a gene with no change.",
-    "…_lfsr, …_lfdr": "The mixture's local false sign rate and local false discovery rate.",
+    "…_lfsr, …_lfdr": "The chance that the gene is unchanged or changed the other way (lfsr), or unchanged (lfdr).",
     "After note": "Your own columns.",
 }
+
+
+def column_key(analysis: Analysis) -> dict[str, str]:
+    """What "up" means holds the user's text."""
+    study, rule = analysis.study, analysis.rule
+    shrunken = study.effect.label if study.effect else "z, as the table has no effects,"
+    first = {
+        "recommended": f"The list to act on: those with {analysis.recommended.criterion}.",
+        "recommended_effect": f"The shrunken {shrunken} under {named(analysis.recommended_prior)}.",
+    }
+    if rule.true_fold_change > 1:
+        first["true_fold_chance"] = f"The chance that the true fold change is at least {rule.true_fold_change:g}."
+    if study.signed:
+        first["direction"] = f"{up_means(study)} So does a positive z or effect."
+    if study.symbols is not None and not analysis.ranking.has_own_symbols:
+        first["symbol"] = "The gene's symbol, from the annotation."
+    return first | COLUMN_KEY

@@ -3,6 +3,7 @@
 import numpy as np
 
 from shrinkdash.analysis.ranking import Ranking
+from shrinkdash.analysis.shape import p_histogram, quantile_pairs
 from shrinkdash.figures.chart import GREY, SLATE, Axis, Bars, Chart, Layer, Line, Points
 from shrinkdash.model.null import Null
 from shrinkdash.model.posterior import normal_density
@@ -12,7 +13,7 @@ _HEIGHT = 290
 
 
 def _p_histogram(ranking: Ranking) -> Chart:
-    edges, counts = diagnostics.p_histogram(ranking)
+    edges, counts = p_histogram(ranking)
     layers: list[Layer] = [
         Bars(edges, counts, GREY),
         Line([0, 1], [counts.mean()] * 2, SLATE, "Chance alone", "dash", 1.2),
@@ -21,7 +22,7 @@ def _p_histogram(ranking: Ranking) -> Chart:
 
 
 def _quantiles(ranking: Ranking) -> Chart:
-    expected, observed = diagnostics.quantile_pairs(ranking, 250)
+    expected, observed = quantile_pairs(ranking, 250)
     ends = [0, expected[0]]
     layers: list[Layer] = [
         Points(expected, observed, GREY, size=4),

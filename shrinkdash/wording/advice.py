@@ -1,72 +1,130 @@
-"""Which prior suits a data set, from the number and strength of its signals. No Bayes factor enters."""
+"""The recommended list, and the advice on priors that it follows."""
 
-from dataclasses import dataclass
+from shrinkdash.analysis.advice import FAVOURED
+from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis.findings import distinct_genes, share_too_small
+from shrinkdash.analysis.recommended import Outcome
+from shrinkdash.analysis.rule import ADVISED, BH, BH_LABEL
+from shrinkdash.common.text import counted, percent
+from shrinkdash.model.priors import PRIORS
+from shrinkdash.wording.summary import cautions, direction_text, headline, p_text, why_empty
 
-from shrinkdash.analysis.lists import GeneList, select, yardstick
-from shrinkdash.analysis.model_settings import Model
-from shrinkdash.analysis.ranking import Ranking
-from shrinkdash.analysis.rule import Rule
-from shrinkdash.common.text import percent
-from shrinkdash.wording.summary import headline
-
-# Shares of all tests that pass 5% FDR.
-_MANY = 0.10
-_FEW = 0.01
-# The t prior's loss comes from borderline genes, so it wins when its list is nearly all of the horseshoe's.
-_STRONG = 0.88
-_MIXED = 0.5  # under this share of the horseshoe's list, most signals are weak
-_TOLERABLE_FDR = 0.10
+ERROR_MEANING = (
+    "The squared error says how far a prior's shrunken values are expected to lie from the true ones, summed over all "
+    "your genes. Lower is better."
+)
 
 
-@dataclass(frozen=True)
-class Advice:
-    prior: str  # a key of the registry
-    finding: str
-    suggestion: str
+def named(key: str) -> str:
+    """A prior's name within a sentence."""
+    return f"the {PRIORS[key].label} prior"
 
 
-def _described(gene_list: GeneList) -> str:
-    if gene_list.fdr is None:
-        return "selects no gene here, though its estimates still stand"
-    return f"selects {headline(gene_list)}, with an estimated false discovery rate of {percent(gene_list.fdr)}"
+def _capital(text: str) -> str:
+    return text[0].upper() + text[1:]
 
 
-def advise(ranking: Ranking) -> Advice:
-    """Judged at the default settings, so that the advice describes the data alone."""
-    model, rule = Model(), Rule()
-    strict, broad, mixture = (
-        select(key, ranking.fit(model.prior(key)), ranking, rule)
-        for key in ("student_t", "horseshoe", "adaptive_mixture")
+def answer(analysis: Analysis) -> tuple[str, str]:
+    """A heading, and the sentences under it."""
+    recommended, ranking = analysis.recommended, analysis.ranking
+    rate = f"a false discovery rate of {100 * analysis.rule.recommended_fdr:g}%"
+    if analysis.outcome is Outcome.NOTHING:
+        return "Nothing stands out from chance", (
+            f"No list is advised: no {ranking.unit} passes {rate}. The best has p = {p_text(ranking.z[0])}, among "
+            f"{counted(ranking.study.total_tests, 'test')}. The ranking still shows which come closest."
+        )
+    if analysis.outcome is Outcome.ONLY_BH:
+        passing = counted(ranking.count_at_fdr(analysis.rule.recommended_fdr), ranking.unit)
+        return f"{BH_LABEL} lists {passing}", (
+            f"{_capital(named(analysis.recommended_prior))} recommends none. The usual correction for many tests, "
+            f"{BH_LABEL}'s, passes {passing} at {rate}. You can use that list, and treat it as tentative."
+        )
+    if analysis.outcome is Outcome.TOO_SMALL:
+        return "No change is large enough", why_empty(recommended)
+    return f"Recommended: {headline(recommended)}", " ".join([_make_up(analysis), _error_rate(analysis)]).strip()
+
+
+def _make_up(analysis: Analysis) -> str:
+    genes = distinct_genes(analysis.recommended)
+    parts = [direction_text(analysis.recommended), "" if genes is None else f"naming {counted(genes, 'gene')}"]
+    return _capital(", ".join(filter(None, parts))) + "." if any(parts) else ""
+
+
+def _error_rate(analysis: Analysis) -> str:
+    recommended, unit = analysis.recommended, analysis.ranking.unit
+    expected = round(recommended.by_chance)
+    among = f"the {counted(recommended.passing, unit)} before the fold-change filter"
+    said = (
+        f"{f'About {expected:,}' if expected else 'Less than one'} of "
+        f"{among if recommended.is_filtered else f'these {unit}s'} may be there by chance: "
+        f"a false discovery rate of {percent(recommended.fdr or 0)}."
     )
-    familiar = yardstick(ranking, rule)
-    share = familiar.size / ranking.study.total_tests
-    passing = f"5% FDR passes {headline(familiar)}"
-    use_mixture = f"Use the adaptive mixture, which learns the sizes of the effects: it {_described(mixture)}."
-    if broad.size and not mixture.size:
-        use_mixture = f"Use the adaptive mixture for estimates; for a list, the horseshoe {_described(broad)}."
+    if (too_small := share_too_small(recommended, analysis.rule)) is not None:
+        fold = analysis.rule.true_fold_change
+        said += f" The share expected to change less than {fold:g}-fold is {percent(too_small)}."
+    return said
 
-    if ranking.is_partial and broad.runs_off_table:
-        finding = "This partial table ends before the cut-offs do, so it cannot show how many signals are weak."
-        return Advice(mixture.key, finding, use_mixture)
-    if share >= _MANY and familiar.size >= 10:
-        finding = f"Your signals are many: {passing}, {percent(share)} of all tests, where the paper expects few."
-        return Advice(mixture.key, finding, use_mixture)
-    if strict.size and strict.size >= _STRONG * broad.size:
-        finding = f"Your signals are few and strong: {passing}, and hardly any is borderline."
-        return Advice(
-            strict.key, finding, f"Use the t prior, which estimates such signals best: it {_described(strict)}."
-        )
-    if strict.size > _MIXED * broad.size and share < _FEW and broad.fdr is not None and broad.fdr <= _TOLERABLE_FDR:
-        finding = (
-            f"Your signals are few and of mixed strength: {passing}, and the strict t prior keeps {strict.size:,}."
-        )
-        return Advice(broad.key, finding, f"Use the horseshoe, which keeps borderline genes: it {_described(broad)}.")
-    if not familiar.size and not broad.size:
-        return Advice(
-            mixture.key, "Any signals are weak: no gene passes 5% FDR or stands out from chance.", use_mixture
-        )
-    if ranking.tied_at_top:
-        finding = f"A floor on p hides how strong your best genes are, though {passing}."
-        return Advice(mixture.key, finding, use_mixture)
-    finding = f"Many of your signals are weak: {passing}, and the strict t prior keeps {strict.size:,}."
-    return Advice(mixture.key, finding, use_mixture)
+
+def origin(analysis: Analysis) -> str:
+    """Where a recommended list comes from."""
+    rule, prior = analysis.rule, named(analysis.recommended_prior)
+    rate = f"{100 * rule.recommended_fdr:g}%"
+    if rule.recommended_prior == BH:
+        return f"This is {BH_LABEL}'s list at {rate}, with effects shrunken by {prior}."
+    why = "advised for your data" if rule.recommended_prior in (ADVISED, analysis.advice.prior) else "which you chose"
+    if analysis.recommended.passing == analysis.lists[analysis.recommended_prior].passing:
+        return f"This is all that {prior}, {why}, selects: it stays within a false discovery rate of {rate}."
+    return f"This is the selection of {prior}, {why}, cut at a false discovery rate of {rate}."
+
+
+def answer_cautions(analysis: Analysis) -> list[str]:
+    """Why a list is empty is in the answer itself."""
+    return cautions(analysis.recommended)[0 if analysis.recommended.size else 1 :]
+
+
+def advice_text(analysis: Analysis) -> tuple[str, str]:
+    """The finding, and what follows from it."""
+    advice = analysis.advice
+    prior = named(advice.prior)
+    if advice.prior == advice.lowest:
+        finding = f"On your data, {prior} has the lowest estimated error."
+    elif advice.prior == FAVOURED:
+        finding = f"On your data, no prior is clearly better than {prior}, which is the hardest for noise to fool."
+    else:
+        finding = f"On your data, {prior} is clearly better than {named(FAVOURED)}."
+    if advice.is_partial:
+        finding += " This is less sure than for a whole table, as the tests left out had to be inferred."
+    if analysis.outcome is not Outcome.LISTED:
+        return finding, f"Use {prior} for shrunken effects. No prior's list is recommended at these settings."
+    if analysis.rule.recommended_prior in (ADVISED, advice.prior):
+        return finding, f"Use {prior}: it gives the recommended list of {headline(analysis.recommended)}."
+    return finding, f"{_capital(prior)} is advised, but you chose another source for the recommended list."
+
+
+def error_text(total: float) -> str:
+    return f"{round(total):,}".replace("-", "−")
+
+
+def error_rows(analysis: Analysis) -> list[dict[str, str]]:
+    advice, against = analysis.advice, f"Less {PRIORS[FAVOURED].label}'s (± standard error)"
+    rows = [
+        {
+            "Prior": PRIORS[key].label + (" (advised)" if key == advice.prior else ""),
+            "Estimated squared error": error_text(error.total),
+            against: "" if key == FAVOURED else f"{error_text(error.excess)} ± {error_text(error.excess_se)}",
+        }
+        for key, error in advice.errors.items()
+    ]
+    return [*rows, {"Prior": "No shrinkage", "Estimated squared error": error_text(advice.unshrunken), against: ""}]
+
+
+def error_note(analysis: Analysis) -> str:
+    """What the figures mean, and how one can be negative."""
+    said = f"{ERROR_MEANING} With no shrinkage it is {error_text(analysis.advice.unshrunken)}."
+    if any(error.total < 0 for error in analysis.advice.errors.values()):
+        said += " An estimate falls under 0 by chance, or when p-values are cautious; their order still holds."
+    return said
+
+
+def advise(ranking: object) -> dict[str, str]:  # noqa: ARG001  # until the report has moved to `advice_text`
+    return {"prior": "", "finding": "", "suggestion": ""}

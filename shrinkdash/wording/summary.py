@@ -1,24 +1,17 @@
-"""What a list amounts to, in the same words for the page, the report and the command line."""
+"""What the lists amount to, in the same words for the page, the report and the command line."""
 
 import math
 
 import numpy as np
 
 from shrinkdash.analysis.comparison import Analysis
-from shrinkdash.analysis.lists import BH_RATE, GeneList
+from shrinkdash.analysis.findings import USUAL_P, distinct_genes, findings
+from shrinkdash.analysis.lists import GeneList
 from shrinkdash.analysis.ranking import Ranking, log10_p
-from shrinkdash.analysis.rule import BH
-from shrinkdash.common.text import counted, percent, scientific
-from shrinkdash.genes.naming import genes_in
+from shrinkdash.common.text import counted, percent, probability, scientific
 from shrinkdash.inputs.reading import NO_COLUMN, STATISTICS
 from shrinkdash.inputs.study import Study
 from shrinkdash.model.fitting import Fit
-
-_USUAL_Z = 1.959964  # p = 0.05
-
-
-def p_text(z: float) -> str:
-    return scientific(float(log10_p(z)))
 
 
 def overview(ranking: Ranking) -> str:
@@ -38,66 +31,76 @@ def columns_taken(study: Study) -> str:
     return f"Columns taken: {', '.join(taken) or 'the samples only'}."
 
 
+def up_means(study: Study) -> str:
+    """Empty where the tests have no direction. The sides' names are the user's text."""
+    if not study.signed:
+        return ""
+    if study.sides:
+        return "Up means higher in {} than in {}.".format(*study.sides)
+    sign = "negative" if study.reading.flip else "positive"
+    return f"Up means a {sign} change in your file, which does not name its two sides."
+
+
+def p_text(z: float) -> str:
+    return probability(float(log10_p(z)))
+
+
 def headline(gene_list: GeneList) -> str:
     return ("at least " if gene_list.runs_off_table else "") + counted(gene_list.size, gene_list.ranking.unit)
 
 
 def cut_off_text(cut_off: float) -> str:
-    return f"|z| ≥ {cut_off:.2f}, p ≤ {p_text(cut_off)}" if math.isfinite(cut_off) else "none that a gene could reach"
+    return f"p ≤ {p_text(cut_off)} (|z| ≥ {cut_off:.2f})" if math.isfinite(cut_off) else "none that a gene could reach"
+
+
+def rate_text(gene_list: GeneList) -> str:
+    if gene_list.fdr is None:
+        return "none, as the list is empty"
+    return percent(gene_list.fdr) + (" before the fold-change filter" if gene_list.is_filtered else "")
+
+
+def direction_text(gene_list: GeneList) -> str:
+    """Empty where the list is, or has no direction."""
+    both = gene_list.up_and_down
+    return "{:,} up, {:,} down".format(*map(len, both)) if both and gene_list.size else ""
 
 
 def facts(gene_list: GeneList) -> dict[str, str]:
-    ranking, fit = gene_list.ranking, gene_list.fit
     known = {}
-    if ranking.unit != "gene" and ranking.study.symbols is not None and gene_list.size:
-        known["Distinct genes named"] = f"{len(genes_in(ranking.study, ranking.rows[gene_list.places])[0]):,}"
-    if gene_list.up_and_down and gene_list.size:
-        known["Direction"] = "{:,} up, {:,} down".format(*map(len, gene_list.up_and_down))
-    rate = "none, as the list is empty" if gene_list.fdr is None else percent(gene_list.fdr)
-    before = " before the fold-change filter" if gene_list.least_effect and gene_list.size else ""
-    known["Estimated false discovery rate"] = rate + before
-    known["Cut-off"] = cut_off_text(gene_list.cut_off)
-    if fit and fit.null_share is not None and not ranking.is_partial:
-        known["Share of genes with no change"] = f"{fit.null_share:.1%}"
-    return known
+    if gene_list.size and (genes := distinct_genes(gene_list)) is not None:
+        known["Distinct genes named"] = f"{genes:,}"
+    if direction := direction_text(gene_list):
+        known["Direction"] = direction
+    return known | {"Estimated false discovery rate": rate_text(gene_list), "Cut-off": cut_off_text(gene_list.cut_off)}
 
 
 def cautions(gene_list: GeneList) -> list[str]:
     """What must be said beside the count."""
-    ranking, fit = gene_list.ranking, gene_list.fit
-    said = []
+    found, said = findings(gene_list), []
     if not gene_list.size:
-        said.append(_why_empty(gene_list))
-    if fit and fit.tau and fit.tau.bound:
-        meaning = "more signal than this prior expects" if fit.tau.bound == "upper" else "almost no signal"
-        said.append(f"The overall scale τ sits on its {fit.tau.bound} bound: the data hold {meaning}.")
-    if gene_list.size and abs(last := ranking.z[gene_list.places[-1]]) < _USUAL_Z:
-        said.append(f"The list reaches past p = 0.05, to p = {10 ** log10_p(last):.2g}.")
-    # The largest q-value runs low when the weakest gene listed is well clear of the cut-off.
-    rate, by_chance = gene_list.fdr, gene_list.by_chance
-    if rate is not None and not gene_list.runs_off_table and by_chance > max(0.5, (rate + 0.015) * gene_list.passing):
-        said.append(f"That rate may be low: chance alone would pass about {by_chance:,.0f} at this cut-off.")
+        said.append(why_empty(gene_list))
+    if found.weakest_p:
+        said.append(f"This list is loose: it reaches past p = {USUAL_P}, to {found.weakest_p:.2g}.")
     if gene_list.runs_off_table:
         said.append("The cut-off lies beyond the end of the file, so genes that it leaves out may pass too.")
-    if hidden := int(np.count_nonzero(ranking.study.at_least[ranking.rows[gene_list.passing :]])):
-        said.append(f"The file cannot show whether {counted(hidden, 'gene')} with only a bound on p would pass.")
-    if gene_list.key == BH and not ranking.null and ranking.own_adjusted is not None:
-        own = np.count_nonzero(ranking.own_adjusted <= BH_RATE)
-        if abs(own - gene_list.passing) > 0.005 * own:  # less is only rounding
-            said.append(
-                f"Your file's own adjusted p passes {own:,}, as its tool counts or adjusts the tests differently."
-            )
+    if found.only_bounded:
+        bounded = counted(found.only_bounded, "gene")
+        said.append(f"The file cannot show whether {bounded} with only a bound on p would pass.")
+    if found.own_count is not None:
+        said.append(f"Your file's own adjusted p passes {found.own_count:,}, as its tool adjusts differently.")
     return said
 
 
-def _why_empty(gene_list: GeneList) -> str:
+def why_empty(gene_list: GeneList) -> str:
+    ranking = gene_list.ranking
     if gene_list.passing:
         return f"The fold-change filter removes all that pass the cut-off ({gene_list.passing:,})."
-    best = abs(gene_list.ranking.z[0])
-    needed = f"|z| above {gene_list.cut_off:.2f}" if math.isfinite(gene_list.cut_off) else "evidence of any signal"
-    tied = gene_list.ranking.tied_at_top
+    if not math.isfinite(gene_list.cut_off):
+        return "No gene passes, as this prior finds no sign of any change."
+    tied = ranking.tied_at_top
     floor = f" The file's p has a floor, shared by {tied:,} tests, which may hide stronger genes." if tied else ""
-    return f"No gene passes. It takes {needed}, and the best has {best:.2f}.{floor} The ranking still holds."
+    needed, best = p_text(gene_list.cut_off), p_text(ranking.z[0])
+    return f"No gene passes: it takes p under {needed}, and the best has {best}.{floor}"
 
 
 def general_notes(analysis: Analysis) -> list[str]:
@@ -112,16 +115,22 @@ def general_notes(analysis: Analysis) -> list[str]:
         )
     if analysis.rule.min_fold_change > 1:
         notes.append(f"Every list also asks for a raw fold change of at least {analysis.rule.min_fold_change:g}.")
+    if analysis.rule.true_fold_change > 1:
+        notes.append(
+            f"The recommended list keeps only genes with at least a {100 * analysis.rule.true_fold_chance:g}% chance "
+            f"that the true fold change is {analysis.rule.true_fold_change:g} or more."
+        )
     if analysis.rule.rule in ("fdr", "top") and len(analysis.lists) > 1:
         notes.append("The priors rank genes alike, so this rule gives them one list. Their estimates still differ.")
     return notes
 
 
-def tau_text(fit: Fit) -> str:
+def _tau_text(fit: Fit) -> str:
     if fit.tau is None:
         return "none"
     low, middle, high = (scientific(x / math.log(10)) for x in fit.tau.quantile(np.array([0.025, 0.5, 0.975])))
-    return middle if fit.tau.is_single else f"{middle} (95%: {low} to {high})"
+    bound = f", on its {fit.tau.bound} bound" if fit.tau.bound else ""
+    return (middle if fit.tau.is_single else f"{middle} (95%: {low} to {high})") + bound
 
 
 def tier_rows(analysis: Analysis) -> list[dict[str, str]]:
@@ -136,12 +145,20 @@ def tier_rows(analysis: Analysis) -> list[dict[str, str]]:
     ]
 
 
+def criterion_rows(analysis: Analysis) -> list[dict[str, str]]:
+    return [
+        {"List": one.label, "Selects genes with": one.criterion, "Cut-off": cut_off_text(one.cut_off)}
+        for one in (analysis.recommended, *analysis.all_lists)
+    ]
+
+
 def evidence_rows(analysis: Analysis) -> list[dict[str, str]]:
-    first = next(iter(analysis.fits.values()))
+    first, is_partial = next(iter(analysis.fits.values())), analysis.ranking.is_partial
     return [
         {
             "Prior": fit.prior.label,
-            "τ": tau_text(fit),
+            "τ": _tau_text(fit),
+            "Share with no change": "" if fit.null_share is None or is_partial else f"{fit.null_share:.1%}",
             "Log evidence": f"{fit.log_evidence:.2f}",
             f"Log Bayes factor against {first.prior.label}": f"{fit.log_evidence - first.log_evidence:+.2f}",
         }

@@ -1,7 +1,7 @@
 """The results table as a file, built a chunk at a time so that memory does not grow with it."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import BinaryIO
 
@@ -12,7 +12,7 @@ from shrinkdash.analysis.results import results
 from shrinkdash.common.arrays import Ints
 from shrinkdash.exports.delimited import header_line, row_lines
 from shrinkdash.exports.provenance import provenance, settings_used
-from shrinkdash.exports.workbook import refuse_oversize, write_workbook
+from shrinkdash.exports.workbook import refuse_oversize, write_any_workbook, write_workbook
 from shrinkdash.workspace.output import Output
 
 FORMATS = {
@@ -61,3 +61,14 @@ def write_table(
             if len(pending) > _THREADS:
                 sink.write(pending.popleft().result())
         sink.writelines(future.result() for future in pending)
+
+
+def write_rows(
+    sink: BinaryIO, table: pa.Table, kind: str, about: Mapping[str, str] = {}, column_key: Mapping[str, str] = {}
+) -> None:
+    """Any table, with the same guards. In a workbook, `about` and `column_key` get a sheet each."""
+    if kind == "xlsx":
+        write_any_workbook(sink, table, {"Settings": about, "Columns": column_key})
+    else:
+        separator = "," if kind == "csv" else "\t"
+        sink.writelines([header_line(table, separator), row_lines(table, separator)])

@@ -1,7 +1,7 @@
 """Tables as an Excel workbook, in which text stays text."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -90,3 +90,15 @@ def write_workbook(sink: BinaryIO, chunks: Iterable[pa.Table], study: Study, abo
 def _mostly_numbers(cells: pd.Series, decimal: str) -> bool:
     sample = cells.iloc[:: max(len(cells) // 2000, 1)]
     return bool(np.count_nonzero(~np.isnan(numbers(sample, decimal))) >= 0.9 * np.count_nonzero(~blanks(sample)))
+
+
+def write_any_workbook(sink: BinaryIO, table: pa.Table, notes: Mapping[str, Mapping[str, str]]) -> None:
+    import xlsxwriter
+
+    with xlsxwriter.Workbook(sink, {"in_memory": True}) as workbook:
+        rows = [table.column_names, *zip(*(column.to_pylist() for column in table.columns), strict=True)]
+        for name, lines in {"Results": rows, **{name: list(pairs.items()) for name, pairs in notes.items()}}.items():
+            if lines:
+                sheet = workbook.add_worksheet(name)
+                for row, values in enumerate(lines):
+                    _write_row(sheet, row, values)

@@ -18,8 +18,8 @@ from shrinkdash.inputs.formats.geo import series_matrix, soft
 from shrinkdash.inputs.formats.grid import to_table
 from shrinkdash.inputs.formats.header import KnownNames
 from shrinkdash.inputs.formats.text import NOT_TEXT, Opener, Text, read_text, text_of
-from shrinkdash.inputs.layouts.columns import Columns
-from shrinkdash.inputs.layouts.guessing import promise
+from shrinkdash.inputs.layouts.columns import TableColumns
+from shrinkdash.inputs.layouts.guessing import likeness_to_results
 from shrinkdash.inputs.layouts.names import LABEL_ROLES, heads_results, key, parse
 from shrinkdash.inputs.limits import check_size
 from shrinkdash.inputs.table import Table
@@ -147,7 +147,7 @@ def _split_again(table: Table) -> Table:
     names = re.split("[,;]", header)
     if table.cells.shape[1] > 1 or len(names) < 2 or not any(map(heads_results, names)):
         return table
-    if Columns(table).is_numeric(header):  # a column such as "p-value, raw"
+    if TableColumns(table).is_numeric(header):  # a column such as "p-value, raw"
         return table
     return to_table(read_delimited(text_of("\n".join([header, *table.cells[header]]).encode()), _KNOWN_NAMES))
 
@@ -170,7 +170,7 @@ def _read_workbook(content: bytes, sheet: str | None) -> Table:
             continue
     if not tables:
         raise Refusal("No sheet of the workbook holds a table.")
-    promises = [promise(table) for table in tables]
+    promises = [likeness_to_results(table) for table in tables]
     if not max(promises):
         return max(tables, key=lambda table: table.cells.size)
     best = {str(table.sheet): table for table, each in zip(tables, promises, strict=True) if each == max(promises)}

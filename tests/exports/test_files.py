@@ -1,31 +1,18 @@
-"""Tables, lists, figures and the report, read back by other libraries."""
+"""Tables, read back by other libraries."""
 
 import csv
-import hashlib
-import html
 import io
-import re
-import shlex
 import zipfile
-from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 import pyarrow as pa
 import pytest
-from PIL import Image
 from python_calamine import CalamineWorkbook
 
-from shrinkdash.analysis import Model, Rule, Source, analyse, results_frame
-from shrinkdash.cli import main
-from shrinkdash.exports import gallery, tables, workbook
+from shrinkdash.analysis import Source, analyse, results_frame
+from shrinkdash.exports import tables, workbook
 from shrinkdash.exports.delimited import header_line, row_lines
-from shrinkdash.exports.gene_lists import gene_list_files
-from shrinkdash.exports.report import report
-from shrinkdash.figures.diagnostics import diagnostic_charts
-from shrinkdash.figures.printed import to_file
-from shrinkdash.figures.screen import to_plotly
 from shrinkdash.refusal import Refusal
 from shrinkdash.workspace.output import Output
 
@@ -129,58 +116,3 @@ def test_a_table_too_large_for_excel_is_refused(analysis, limma_table, save, mon
     monkeypatch.setattr(workbook, "MOST_ROWS", 1999)
     with pytest.raises(Refusal, match="1,999 rows, and this table has 2,000"):
         written(analysis, "xlsx")
-
-
-def test_gene_lists(limma_table, save):
-    limma_table.loc[[0, 1, 2, 3], "Gene.symbol"] = ["A /// B", "", "---", "CLU (clusterin; SP-40)"]
-    analysis = analyse(Source.open(save(limma_table)))
-    files = {
-        file.name: file.make().decode().splitlines() for group in gene_list_files(analysis).values() for file in group
-    }
-    table = results_frame(analysis).dropna(subset="z")
-    table = table.assign(gene=table["Gene.symbol"].str.split(" /// ")).explode("gene").query("gene not in ['', '---']")
-    assert sorted(files["horseshoe_down.txt"]) == sorted(set(table.query("horseshoe_selected and z < 0")["gene"]))
-    assert sorted(files["background.txt"]) == sorted(set(table["gene"]))
-    ranked = {name: float(score) for name, score in (line.split("\t") for line in files["ranked.rnk"])}
-    assert ranked == pytest.approx(table.groupby("gene")["z"].agg(lambda z: max(z, key=abs)).to_dict())
-    assert list(ranked.values()) == sorted(ranked.values(), reverse=True)
-
-
-def test_figures_are_vector_and_print_resolution_with_inert_text(hostile):
-    volcano, intervals, *_ = gallery.result_charts(hostile, Output())
-    for chart in (volcano, intervals):
-        svg = ElementTree.fromstring(to_file(chart, "svg"))
-        assert not {element.tag.split("}")[1] for element in svg.iter()} & {"image", "script", "a"}
-        assert "$\\nonsense$" in "".join(svg.itertext())
-        figure = go.Figure(to_plotly(chart).to_dict())
-        shown = [*(note.text for note in figure.layout.annotations), *(figure.layout.yaxis.ticktext or ())]
-        shown += [text for trace in figure.data for text in trace.text or ()]
-        assert any("&lt;script&gt;" in text for text in shown)
-        assert not any("<" in text for text in shown)
-    image = Image.open(io.BytesIO(to_file(volcano, "png")))
-    assert (round(image.info["dpi"][0]), image.width) == (600, 4020)
-
-
-def test_every_chart_is_valid_plotly(analysis):
-    charts = [
-        *gallery.result_charts(analysis, Output(row=(1, 900))),
-        *(c for c, _ in diagnostic_charts(analysis.ranking)),
-    ]
-    for chart in charts:
-        assert go.Figure(to_plotly(chart).to_dict()).data
-
-
-def test_report_is_inert_and_its_command_makes_the_same_table(hostile, tmp_path, monkeypatch):
-    model = Model(("horseshoe", "adaptive_mixture"), tau="empirical-bayes", null="empirical")
-    analysis = analyse(hostile.source, model, Rule(rule="interval", interval=0.9))
-    page = report(analysis, Output(gene=("-1+cmd|x",))).decode()
-    assert "<script" not in page
-    assert "<img src=x" not in page
-    assert set(re.findall(r'(?:src|href)="(.{5})', page)) == {"data:"}
-    assert hashlib.sha256((tmp_path / analysis.source.table.name).read_bytes()).hexdigest() in page
-    assert "Efron" in page
-
-    monkeypatch.chdir(tmp_path)
-    _, *arguments = shlex.split(html.unescape(re.search(r'id="command">(.*?)</code>', page)[1]))
-    assert main(arguments) == 0
-    assert (tmp_path / "results.csv").read_bytes() == written(analysis, "csv")

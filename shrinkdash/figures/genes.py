@@ -4,21 +4,37 @@ import re
 
 import numpy as np
 
+from shrinkdash.analysis.by_gene import recommended_first
 from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis.one_gene import BIN_WIDTH, posterior_bins
 from shrinkdash.analysis.results import computed_columns
 from shrinkdash.common.arrays import Ints
 from shrinkdash.common.text import shortened
 from shrinkdash.figures.chart import GREY, SLATE, Axis, Chart, Guide, Layer, Line, Points
-from shrinkdash.genes.naming import row_names
+from shrinkdash.figures.volcano import effect_title
+from shrinkdash.genes.index import gene_index
+from shrinkdash.genes.naming import brief, row_names, take
 from shrinkdash.inputs.study import Expression
-from shrinkdash.wording.gene import BIN_WIDTH, posterior_bins
+from shrinkdash.wording.summary import up_means
 
 MOST_INTERVALS = 40
 TOP_INTERVALS = 15
+_TOP_ROWS = 1500  # enough to hold that many genes
 
 
 def top_or_chosen(analysis: Analysis, chosen: Ints) -> Ints:
-    return chosen if (analysis.ranking.places[chosen] >= 0).any() else analysis.ranking.rows[:TOP_INTERVALS]
+    if (analysis.ranking.places[chosen] >= 0).any():
+        return chosen
+    return gene_index(analysis.study).without_repeats(recommended_first(analysis)[:_TOP_ROWS])[:TOP_INTERVALS]
+
+
+def _distinct_names(analysis: Analysis, rows: Ints) -> list[str]:
+    """Several probes of one gene are told apart by their ids."""
+    names, ids = row_names(analysis.study, rows), take(analysis.study.ids, rows)
+    return [
+        f"{brief(name, 14)} ({shortened(own, 14)})" if names.count(name) > 1 and own != name else brief(name, 28)
+        for name, own in zip(names, ids, strict=True)
+    ]
 
 
 def intervals(analysis: Analysis, rows: Ints) -> Chart:
@@ -34,20 +50,21 @@ def intervals(analysis: Analysis, rows: Ints) -> Chart:
         raw, title, suffixes = columns["z"], "z" if analysis.study.signed else "|z|", ("mean", "lower", "upper")
 
     heights = -np.arange(len(rows), dtype=float)
-    layers: list[Layer] = [Guide("x", 0), Points(raw, heights, SLATE, "Raw", 7, "ring")]
-    for index, (key, fit) in enumerate(analysis.fits.items()):
+    layers: list[Layer] = [Guide("x", 0), Points(raw, heights, SLATE, "Raw", 11, "ring")]
+    for index, key in enumerate(analysis.leading_first):
+        prior = analysis.fits[key].prior
         mean, lower, upper = (columns[f"{key}_{suffix}"] for suffix in suffixes)
-        shift = 0.26 * ((len(analysis.fits) - 1) / 2 - index)
-        layers.append(Points(mean, heights + shift, fit.prior.colour, fit.prior.label, x_span=(lower, upper)))
-    names = [shortened(name, 28) for name in row_names(ranking.study, rows)]
+        shift = min(0.26, 0.7 / len(analysis.fits)) * ((len(analysis.fits) - 1) / 2 - index)
+        layers.append(Points(mean, heights + shift, prior.colour, prior.label, x_span=(lower, upper)))
+    names = _distinct_names(analysis, rows)
     y = Axis("", limits=(0.3 - max(len(rows), 1), 0.7), ticks=list(zip(heights, names, strict=True)))
     note = f"Lines are {100 * analysis.rule.interval:g}% credible intervals."
     if np.isnan(lower).any():
         note += " A gene has none where its standard error is unknown."
-    if np.count_nonzero(places >= 0) > len(rows):
-        note += f" The strongest {len(rows)} genes are shown."
-    x = Axis(f"Raw and shrunken {title}")
-    return Chart("intervals", "Shrunken estimates", x, y, layers, note=note, height=150 + 24 * len(rows))
+    asked = np.count_nonzero(places >= 0)
+    omitted = f"The strongest {len(rows)} of {asked:,} are shown." if asked > len(rows) else ""
+    x, height = Axis(effect_title(analysis.study, title)), 150 + 26 * len(rows)
+    return Chart("intervals", "Shrunken estimates", x, y, layers, (), note, height, omitted, up_means(analysis.study))
 
 
 def _file_name(kind: str, gene: str, row: int) -> str:
@@ -57,7 +74,7 @@ def _file_name(kind: str, gene: str, row: int) -> str:
 def _posterior(analysis: Analysis, row: int, name: str) -> Chart:
     place = int(analysis.ranking.places[row])
     z = float(analysis.ranking.z[place])
-    bins = {key: posterior_bins(fit, z) for key, fit in analysis.fits.items()}
+    bins = {key: posterior_bins(analysis.fits[key], z) for key in analysis.leading_first}
     # The spike at zero can be a hundred times the rest, so the chart is scaled to the rest.
     peaks = [(mass / BIN_WIDTH)[np.abs(edges[:-1] + edges[1:]) > 0.7].max(initial=0) for edges, mass in bins.values()]
     top = 1.3 * max(*peaks, 0.1)
@@ -85,6 +102,7 @@ def _posterior(analysis: Analysis, row: int, name: str) -> Chart:
         layers,
         note=note,
         height=340,
+        direction=up_means(analysis.study),
     )
 
 

@@ -59,6 +59,10 @@ class GeneIndex:
         at = np.flatnonzero(earliest[genes] == np.arange(len(genes)))
         return genes[at], rows[at]
 
+    def without_repeats(self, rows: Ints) -> Ints:
+        """These rows, less any whose genes have all come before. A row that names no gene stays."""
+        return rows[np.isin(rows, self.first(rows)[1]) | (self._starts[rows] == self._starts[rows + 1])]
+
     def rows_of(self, genes: Ints) -> Ints:
         """All the rows of these genes, in the input's order."""
         return np.unique(self.rows[np.isin(self.genes, genes)])

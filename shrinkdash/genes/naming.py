@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from shrinkdash.common.arrays import Ints, Mask
+from shrinkdash.common.text import shortened
 from shrinkdash.genes.platforms import likely_platform
 from shrinkdash.inputs.numbers import arrow, as_mask, blanks
 from shrinkdash.inputs.study import Study
@@ -70,6 +71,13 @@ def row_names(study: Study, rows: Ints) -> list[str]:
         return ids.tolist()
     symbols = take(study.symbols, rows)
     return np.where(blank_symbols(symbols, study.symbols), ids, symbols).tolist()
+
+
+def brief(name: str, length: int) -> str:
+    """A name that fits. A cell of many genes becomes its first, with a count of the rest."""
+    first, *others = name.split("///")
+    more = f" +{len(others)}" if others and len(name) > length else ""
+    return shortened(first.strip(), length - len(more)) + more if more else shortened(name, length)
 
 
 def genes_in(study: Study, rows: Ints) -> tuple[pd.Series, Ints]:

@@ -1,79 +1,147 @@
-"""A few rows of the results in a biologist's words, for a page or the report."""
+"""A few rows of the results in a biologist's words, for a page or the report. Every cell is text."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
+from shrinkdash.analysis.by_gene import AGREEMENTS, by_gene
 from shrinkdash.analysis.comparison import Analysis
-from shrinkdash.analysis.results import computed_columns
-from shrinkdash.common.arrays import Ints
-from shrinkdash.genes.naming import row_names, take
+from shrinkdash.analysis.effects import shrunken_effects
+from shrinkdash.analysis.ranking import log10_p
+from shrinkdash.analysis.table_view import Lines, line_names
+from shrinkdash.common.arrays import Floats, Ints
+from shrinkdash.common.text import probability, shortened
+from shrinkdash.genes.naming import brief, take
 from shrinkdash.inputs import Study
-from shrinkdash.wording.summary import p_text
+from shrinkdash.wording.gene import reasons
 
 PREVIEW_ROWS = 50
-SCIENTIFIC_COLUMNS = ("p", "FDR")
+_REPORT_LETTERS = 24
+_AGREEMENT_WORDS = dict(zip(AGREEMENTS, ("", ", agree", ", mixed", ", disagree"), strict=True))
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str  # what it holds, whatever its title
+    title: str
+    cells: Sequence[str]
+    order: str  # the `Order.by` that sorts it
+    hint: str = ""
+    is_number: bool = True
+
+
+def _decimals(values: Floats) -> list[str]:
+    rounded = (np.round(np.where(np.abs(values) < 1e6, values, 0), 2) + 0.0).tolist()  # adding 0 turns −0 into 0
+    pairs = zip(values.tolist(), rounded, strict=True)
+    return ["" if math.isnan(value) else f"{near:.2f}" if abs(value) < 1e6 else f"{value:.3g}" for value, near in pairs]
+
+
+def _rates(rates: Iterable[float]) -> list[str]:
+    return ["" if math.isnan(rate) else probability(math.log10(rate)) if rate else "< 1e-300" for rate in rates]
+
+
+def _measure(study: Study) -> str:
+    if study.effect:
+        return study.effect.label.replace("fold change", "FC")
+    return "z" if study.signed else "|z|"
+
+
+def _shrunken(analysis: Analysis, rows: Ints, key: str) -> list[str]:
+    return _decimals(shrunken_effects(analysis.ranking, analysis.fits[key], rows))
+
+
+def evidence_columns(analysis: Analysis, rows: Ints) -> list[Column]:
+    """The recommended prior's effect, the raw one, p and the FDR."""
+    study, ranking, leading = analysis.study, analysis.ranking, analysis.recommended_prior
+    places, measure = ranking.places[rows], _measure(study)
+    raw = study.effect.values if study.effect else ranking.z_by_row
+    p = ["" if math.isnan(log) else probability(log) for log in log10_p(ranking.z_by_row[rows]).tolist()]
+    p = [f"≤ {text}" if text and bound else text for text, bound in zip(p, study.at_least[rows], strict=True)]
+    fdr = _rates(np.where(places < 0, np.nan, ranking.q[places]).tolist())
+    best_guess = f"The best estimate of the true value, from the {analysis.fits[leading].prior.label} prior."
+    return [
+        Column("shrunken", f"Shrunken {measure}", _shrunken(analysis, rows, leading), leading, best_guess),
+        Column("raw", f"Raw {measure}", _decimals(raw[rows]), "raw", "As measured, with its noise."),
+        Column("p", "p", p, "rank"),
+        Column("fdr", "FDR", fdr, "rank", "The false discovery rate of a list that ends here (Benjamini–Hochberg)."),
+    ]
+
+
+def _listed(analysis: Analysis, rows: Ints, *, with_reasons: bool) -> Column:
+    listed = analysis.recommended
+    cells = np.where(listed.holds(analysis.ranking.places[rows]), "✓", "").tolist()
+    if with_reasons:
+        cells = [cell or f"No: {reasons(listed, row)}" for cell, row in zip(cells, rows.tolist(), strict=True)]
+    return Column("why" if with_reasons else "listed", "Recommended", cells, "recommended", is_number=False)
+
+
+def _probes(analysis: Analysis, genes: Ints) -> Column:
+    summary = by_gene(analysis)
+    pairs = zip(summary.probes[genes].tolist(), summary.agreement[genes].tolist(), strict=True)
+    cells = [f"{count}{_AGREEMENT_WORDS[AGREEMENTS[agreement]]}" for count, agreement in pairs]
+    hint = "Agree: all go the same way. Mixed: some go the other way, within noise. Disagree: one does, with p < 0.05."
+    title = "Rows" if analysis.ranking.unit == "gene" else f"{analysis.ranking.unit.capitalize()}s"
+    return Column("probes", title, cells, "probes", hint, is_number=False)
+
+
+def _priors(analysis: Analysis, rows: Ints) -> list[Column]:
+    columns = []
+    for key in analysis.leading_first:
+        own = analysis.lists[key]
+        pairs = zip(own.holds(analysis.ranking.places[rows]), _shrunken(analysis, rows, key), strict=True)
+        hint = f"This prior's shrunken {_measure(analysis.study)}, with ✓ where its own rule selects the gene."
+        columns.append(Column(key, own.label, [f"✓ {text}" if held else text for held, text in pairs], key, hint))
+    return columns
+
+
+def gene_columns(
+    analysis: Analysis, lines: Lines, *, each_prior: bool = False, with_reasons: bool = False
+) -> list[Column]:
+    study, rows = analysis.study, lines.rows
+    ranks = [f"{place + 1:,}" if place >= 0 else "" for place in analysis.ranking.places[rows].tolist()]
+    evidence = evidence_columns(analysis, rows)
+    columns = [
+        Column("rank", "Rank", ranks, "rank"),
+        Column("name", "Gene", line_names(analysis, lines), "name", is_number=False),
+        *([*_priors(analysis, rows), *evidence[1:]] if each_prior else evidence),
+        _listed(analysis, rows, with_reasons=with_reasons),
+    ]
+    if lines.genes is not None:
+        columns.append(_probes(analysis, lines.genes))
+    if study.symbols is not None:
+        columns.append(Column("id", "Id", take(study.ids, rows).tolist(), "id", is_number=False))
+    if any(notes := np.asarray(study.notes[rows], object).tolist()):
+        columns.append(Column("note", "Note", notes, "rank", is_number=False))
+    return columns
+
+
+def report_columns(analysis: Analysis, rows: Ints, *, each_prior: bool = False) -> list[Column]:
+    """Narrow enough for a printed page, whatever the names. Marks that every row has, or none, are left out."""
+    columns = []
+    for column in gene_columns(analysis, Lines(rows), each_prior=each_prior):
+        if column.key == "note" or (column.key == "listed" and len(set(column.cells)) < 2):
+            continue
+        fit = {"name": brief, "id": shortened}.get(column.key)
+        columns.append(replace(column, cells=[fit(cell, _REPORT_LETTERS) for cell in column.cells]) if fit else column)
+    return columns
+
+
+def as_frame(columns: Iterable[Column]) -> pd.DataFrame:
+    return pd.DataFrame({column.title: column.cells for column in columns})
 
 
 def display_table(analysis: Analysis, rows: Ints) -> pd.DataFrame:
-    study, ranking = analysis.study, analysis.ranking
-    columns = {name: np.asarray(values) for name, values in computed_columns(analysis, rows, with_bounds=False).items()}
-    shown = {"Rank": pd.array(columns["z_rank"], "Int64"), "Gene": row_names(ranking.study, rows)}
-    shown |= {
-        gene_list.label: np.where(columns[f"{key}_selected"], "✓", "") for key, gene_list in analysis.lists.items()
-    }
-    has_effects = study.effect is not None and not np.isnan(columns["raw_effect"]).all()
-    z = "z" if study.signed else "|z|"
-    if study.effect and has_effects:
-        shown[f"Raw {study.effect.label.replace('fold change', 'FC')}"] = columns["raw_effect"]
-        shown |= {f"Shrunken, {one.label}": columns[f"{key}_effect"] for key, one in analysis.lists.items()}
-    p, q = columns["p_from_z"], columns["bh_q"]
-    if (p == 0).any():  # too small for a float, so shown as text
-        p = np.array(["" if np.isnan(size) else p_text(size) for size in columns["z"]])
-        q = np.array(["" if np.isnan(rate) else f"{rate:.2e}" if rate else "< 1e-300" for rate in q])
-    shown |= {"p": p, "FDR": q, z: columns["z"]}
-    if study.signed:
-        shown["Direction"] = columns["direction"]
-    if not has_effects:
-        shown |= {f"Shrunken {z}, {one.label}": columns[f"{key}_mean"] for key, one in analysis.lists.items()}
-    shown["Tier"] = columns["tier"]
-    if study.symbols is not None:
-        shown["Id"] = columns["id"]
-    if (columns["note"] != "").any():
-        shown["Note"] = columns["note"]
-    table = pd.DataFrame(shown)
-    estimates = [name for name in table.select_dtypes("float") if name not in SCIENTIFIC_COLUMNS]
-    table[estimates] = table[estimates].round(2) + 0.0  # adding 0 turns −0 into 0
-    return table
+    return as_frame(report_columns(analysis, rows))
+
+
+SCIENTIFIC_COLUMNS = ("p", "FDR")
 
 
 def in_view(analysis: Analysis, rows: Ints, *, selected_only: bool, by_effect: bool) -> Ints:
-    """Rows that come strongest first, narrowed and put in order for the table."""
-    if selected_only:
-        rows = rows[analysis.broadest.holds(analysis.ranking.places[rows])]
-    if by_effect and analysis.study.effect:
-        rows = rows[np.argsort(-np.abs(analysis.study.effect.values[rows]), kind="stable")]
     return rows
-
-
-def estimate_lines(analysis: Analysis, row: int, key: str) -> list[str]:
-    """One gene's shrunken estimates under one prior."""
-    values = {name: np.asarray(column)[0] for name, column in computed_columns(analysis, np.array([row])).items()}
-    level = f"{100 * analysis.rule.interval:g}%"
-
-    def estimate(what: str, middle: str, prefix: str) -> str:
-        mean, lower, upper = (
-            round(values[f"{key}_{name}"], 2) + 0.0 for name in (middle, f"{prefix}lower", f"{prefix}upper")
-        )
-        if lower == upper == 0:
-            return f"Shrunken {what}: {mean:.2f} (at least {level} sure to be about 0)"
-        return f"Shrunken {what}: {mean:.2f}" + ("" if np.isnan(lower) else f" ({level}: {lower:.2f} to {upper:.2f})")
-
-    lines = [estimate("z", "mean", ""), f"Shrinkage coefficient: {values[f'{key}_coefficient']:.3f}"]
-    if analysis.study.effect and not np.isnan(values[f"{key}_effect"]):
-        lines.insert(0, estimate(analysis.study.effect.label, "effect", "effect_"))
-    if f"{key}_lfsr" in values:
-        lines.append(f"Local false sign rate: {values[f'{key}_lfsr']:.2g}; local FDR: {values[f'{key}_lfdr']:.2g}")
-    return lines
 
 
 def row_views(study: Study) -> dict[str, Ints]:

@@ -10,16 +10,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 ROOT = Path(__file__).resolve().parents[1]
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-LAPTOP = {"width": 1366, "height": 900}
+LAPTOP = {"width": 1280, "height": 720}
 
 # Finished, with nothing stale, no placeholder left, and every chart drawn.
 SETTLED = """() => document.querySelector('[data-test-script-state="notRunning"]')
     && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')
-    && [...document.querySelectorAll('[data-testid="stPlotlyChart"]')].every(chart => chart.querySelector('.trace'))"""
+    && !document.querySelector('[data-testid="stPlotlyChart"]:not(:has(.trace, .hm))')"""
 
 
 @dataclass(frozen=True)
@@ -67,6 +67,18 @@ def settle(page: Page, text: str) -> None:
 def upload(page: Page, path: Path) -> None:
     page.locator("input[type=file]").first.set_input_files(path)
     settle(page, path.name + "\n")
+
+
+def named(page: Page, name: str) -> Locator:
+    """The first button in view whose label holds this text."""
+    return page.get_by_role("button").filter(has_text=name).locator("visible=true").first
+
+
+def download(page: Page, button: Locator) -> tuple[str, bytes]:
+    """The name and the content of the file that a click on this button gives."""
+    with page.expect_download() as waiting:
+        button.click()
+    return waiting.value.suggested_filename, Path(waiting.value.path()).read_bytes()
 
 
 def go_to(page: Page, name: str, text: str) -> None:

@@ -1,113 +1,115 @@
-"""The sidebar: which priors, and how a list is chosen."""
+"""The sidebar: the comparison in view, the recommended list, the priors, and the statistician's settings."""
 
-from typing import Any
+import math
+from contextlib import suppress
+from dataclasses import fields
+from functools import partial
 
 import streamlit as st
 
-from shrinkdash.analysis import Model, Rule
-from shrinkdash.analysis.model_settings import NULLS
-from shrinkdash.analysis.ranking import Ranking
-from shrinkdash.analysis.rule import RULES
-from shrinkdash.model.global_scale import TAU_TREATMENTS
-from shrinkdash.model.null import Null
-from shrinkdash.model.priors import PRIORS
-from shrinkdash.model.priors.student_t import ALPHA_RANGE
-from shrinkdash.ui.widgets import KEEP
+from shrinkdash.analysis import Analysis, Model, Rule
+from shrinkdash.analysis.rule import idle_settings
+from shrinkdash.common.options import options_of
+from shrinkdash.common.text import joined
+from shrinkdash.model.global_scale import LARGEST_TAU, TAU_TREATMENTS, treatment_or_number
+from shrinkdash.model.priors import MAIN_PRIORS, PRIORS
+from shrinkdash.refusal import Refusal
+from shrinkdash.ui import downloads, forms, open_list, tab
+from shrinkdash.workspace import Workspace
 
-_TAU_CHOICES = TAU_TREATMENTS | {
-    "signals": "From an expected number of signals",
-    "one": "As if one signal (s = 1)",
-    "fixed": "A fixed value",
-}
-_POWERS = {"paper": "(α + 0.05)/(α − 1)", "lower": "1/(α − 1)", "own": "Another value"}
+_PLAIN = ("recommended_prior", "recommended_fdr", "true_fold_change")  # the rest of the rule is the statistician's
+_FOLD_CHANGES = ("true_fold_change", "min_fold_change")
+_FIXED = "fixed"
 
 
-def _setting(key: str) -> dict[str, Any]:
-    """Each page has its own copy of a widget, so a page that has just been opened is handed the value."""
-    if st.session_state["page_is_new"] and key in st.session_state:
-        st.session_state[key] = st.session_state[key]
-    return {"key": key, **KEEP}
-
-
-def sidebar(ranking: Ranking) -> tuple[Model, Rule]:
+def sidebar(workspace: Workspace, *, settings: bool = True) -> None:
     with st.sidebar:
-        st.subheader("Priors", anchor=False)
-        with st.container(gap="xxsmall"):
-            priors = tuple(
-                key
-                for key, prior in PRIORS.items()
-                if st.checkbox(prior.label, key in Model.priors, help=prior.about, **_setting(f"show_{key}"))
-            )
-        alpha = st.number_input(
-            "Student t's α",
-            *ALPHA_RANGE,
-            Model.alpha,
-            0.1,
-            help="The order of the prior's tail. The paper advises 1.1; values nearer 1 come closer to a hard cut.",
-            disabled="student_t" not in priors,
-            **_setting("alpha"),
+        with st.container():
+            open_list.switcher(workspace)
+        if settings:
+            analysis = None
+            with suppress(Refusal):  # the page shows it
+                analysis = workspace.analysis()
+            _settings(workspace, analysis)
+        downloads.save_button(width="stretch", key="save_in_sidebar")
+
+
+def _settings(workspace: Workspace, analysis: Analysis | None) -> None:
+    effect = analysis.study.effect if analysis else None
+    no_folds = "" if analysis is None or (effect and effect.log_base) else "This table has no fold changes."
+    idle = dict.fromkeys(_FOLD_CHANGES, no_folds)
+    for name in _PLAIN:
+        forms.shared("rule", name, idle=idle.get(name, ""))
+    with st.container(gap="xxsmall"):
+        st.caption("Priors to compare")
+        for key in MAIN_PRIORS:
+            _prior_tick(workspace.model, key, analysis)
+    with st.container(gap="xsmall"):
+        with st.expander("More priors", key="more_priors"), st.container(gap="xxsmall"):
+            for key in PRIORS:
+                if key not in MAIN_PRIORS:
+                    _prior_tick(workspace.model, key, analysis)
+        # Only drawn when open, which keeps every redraw quick.
+        if (panel := st.expander("For the statistician", key="statistician", on_change="rerun")).open:
+            with panel:
+                _rule_controls(workspace, idle)
+                _model_controls(workspace.model, analysis)
+
+
+def _show_prior(key: str, is_shown: bool) -> None:
+    others = [one for one in tab.workspace().model.priors if one != key]
+    forms.change("model", priors=(*others, key) if is_shown else tuple(others))
+
+
+def _prior_tick(model: Model, key: str, analysis: Analysis | None) -> None:
+    prior = PRIORS[key]
+    leads = analysis is not None and key == analysis.recommended_prior
+    about = prior.about + (" The recommended list comes from it, so it is always shown." if leads else "")
+    is_shown = leads or key in model.priors
+    forms.tick(prior.label, is_shown, partial(_show_prior, key), f"show_{key}", help=about, disabled=leads)
+
+
+def _rule_controls(workspace: Workspace, idle: dict[str, str]) -> None:
+    of_another_rule = idle_settings(workspace.model, workspace.rule)
+    for setting in fields(Rule):
+        if setting.name not in _PLAIN and setting.name not in of_another_rule:
+            forms.shared("rule", setting.name, idle=idle.get(setting.name, ""))
+
+
+def _model_controls(model: Model, analysis: Analysis | None) -> None:
+    idle = {
+        name: f"It applies to {joined([PRIORS[key].label for key in keys])} only." for name, keys in model.idle.items()
+    }
+    if analysis and isinstance(bulk := analysis.ranking.bulk, Refusal):
+        idle["null"] = bulk.cause
+    for name, declared in options_of(Model).items():
+        if declared.parsing.get("type") is treatment_or_number:
+            _tau_control(name, getattr(model, name), idle.get(name, ""))
+        elif name != "priors":
+            forms.shared("model", name, idle=idle.get(name, ""))
+
+
+def _tau_control(name: str, value: str | float | None, idle: str) -> None:
+    """A treatment or a number. The number spans hundreds of orders, so it is typed as its logarithm."""
+    declared, default = options_of(Model)[name], getattr(Model, name)
+    offered = ({"": "As above"} if default is None else {}) | TAU_TREATMENTS | {_FIXED: "A fixed value"}
+    forms.select(
+        declared.label,
+        offered,
+        _FIXED if isinstance(value, float) else value or "",
+        lambda new: forms.change("model", **{name: 0.1 if new == _FIXED else new or None}),
+        name,
+        help=idle or declared.hint or None,
+        disabled=bool(idle) and value == default,
+    )
+    if isinstance(value, float):
+        forms.number(
+            "Its log10",
+            round(math.log10(value), 10),
+            lambda new: forms.change("model", **{name: 10.0**new}),
+            f"log_{name}",
+            min_value=-300.0,
+            max_value=math.log10(LARGEST_TAU),
+            step=1.0,
+            format="%g",
         )
-        st.subheader("Choosing a list", anchor=False)
-        rule = _rule(ranking, priors)
-        with st.expander("For the statistician"):
-            advanced = _tau(alpha) | _null(ranking)
-    return Model(priors, alpha, **advanced), Rule(**rule)
-
-
-def _percent(label: str, name: str, low: float, high: float) -> dict[str, float]:
-    default = 100 * getattr(Rule, name)
-    return {name: round(st.number_input(label, low, high, default, 1.0, "%g", **_setting(name)) / 100, 10)}
-
-
-def _rule(ranking: Ranking, priors: tuple[str, ...]) -> dict[str, Any]:
-    kind = st.selectbox("Rule", RULES, format_func=RULES.__getitem__, **_setting("rule"))
-    settings: dict[str, Any] = {"rule": kind}
-    if kind == "prior":
-        about = "The share of a gene's z that the prior keeps. The paper selects genes that keep over half."
-        settings["coefficient"] = st.slider(
-            "Shrinkage coefficient above", 0.05, 0.95, Rule.coefficient, 0.05, help=about, **_setting("coefficient")
-        )
-        if "adaptive_mixture" in priors:
-            settings |= _percent("Mixture's false sign rate under (%)", "lfsr", 0.01, 49.0)
-    elif kind == "interval":
-        settings |= _percent("Credible level (%)", "interval", 1.0, 99.99)
-    elif kind == "fdr":
-        settings |= _percent("False discovery rate (%)", "fdr", 0.001, 99.0)
-    else:
-        settings["top"] = st.number_input("Number of genes", 1, None, Rule.top, **_setting("top"))
-    if (effect := ranking.study.effect) and effect.log_base:
-        about = "On the fold change in your file, before shrinking, and not in logs. 1 keeps every gene."
-        settings["min_fold_change"] = st.number_input(
-            "Least raw fold change (2 is twofold)",
-            1.0,
-            1000.0,
-            1.0,
-            0.5,
-            "%g",
-            help=about,
-            **_setting("min_fold_change"),
-        )
-    return settings
-
-
-def _tau(alpha: float) -> dict[str, Any]:
-    choice = st.selectbox("Overall scale τ", _TAU_CHOICES, format_func=_TAU_CHOICES.__getitem__, **_setting("tau"))
-    if choice == "fixed":
-        log_t = st.number_input("log10 τ, Student t", -300.0, 6.0, -20.0, 1.0, **_setting("log_tau_t"))
-        log_horseshoe = st.number_input("log10 τ, horseshoe", -300.0, 6.0, -1.0, 0.5, **_setting("log_tau_horseshoe"))
-        return {"tau": 10**log_t, "horseshoe_tau": 10**log_horseshoe}
-    settings: dict[str, Any] = {"tau": choice} if choice in TAU_TREATMENTS else {"signals": 1.0}
-    if choice == "signals":
-        settings["signals"] = float(st.number_input("Expected signals s", 1, None, 10, **_setting("signals")))
-    power = st.selectbox("Student t's power c", _POWERS, format_func=_POWERS.__getitem__, **_setting("power"))
-    if power != "paper":
-        settings["c"] = 1 / (alpha - 1) if power == "lower" else st.number_input("c", 0.0, None, 11.5, **_setting("c"))
-    return settings
-
-
-def _null(ranking: Ranking) -> dict[str, Any]:
-    if not isinstance(ranking.bulk, Null):
-        st.caption(ranking.bulk.cause)
-        return {}
-    about = "Estimating it allows for miscalibrated p-values, but also discounts real signal that is widespread."
-    return {"null": st.selectbox("The null", NULLS, format_func=NULLS.__getitem__, help=about, **_setting("null"))}

@@ -2,58 +2,77 @@
 
 import io
 import zipfile
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from shrinkdash.analysis import Analysis
 from shrinkdash.exports import tables
 from shrinkdash.refusal import Refusal
-from shrinkdash.ui import state
-from shrinkdash.ui.widgets import download
+from shrinkdash.ui import tab
+from shrinkdash.ui.widgets import DOWNLOAD_ICON, download
+from shrinkdash.workspace import Workspace
+from shrinkdash.workspace.input_file import SAVED_ENDING
 from shrinkdash.workspace.output import ROWS, Output
 
-FILE_STEMS = {"selected": "selected_genes", "all": "results", "chosen": "ticked_genes"}
+_ENDINGS = {"all": "all_rows", "chosen": "ticked"}
 
 
-def _table_file(analysis: Analysis, output: Output, kind: str) -> bytes:
+def _table_file(analysis: Analysis, output: Output, kind: str, progress: Callable[[float], None]) -> bytes:
     sink = io.BytesIO()
-    tables.write_table(sink, analysis, output, kind)
+    tables.write_table(sink, analysis, output, kind, progress)
     return sink.getvalue()
 
 
+def table_button(analysis: Analysis, rows: str, kind: str = "csv", label: str = "", **look: Any) -> None:
+    """`rows` is a key of ROWS."""
+    output = replace(tab.workspace().output, rows=rows)
+    try:
+        count = len(output.table_rows(analysis))
+    except Refusal as refusal:
+        count, look = 0, look | {"help": refusal.cause}
+    look = {"icon": DOWNLOAD_ICON, "disabled": not count} | look
+    make, ending = partial(_table_file, analysis, output, kind), f"{_ENDINGS.get(rows, rows)}.{kind}"
+    download(f"{label or ROWS[rows]} ({count:,})", make, ending, tables.FORMATS[kind], with_progress=True, **look)
+
+
 def table_buttons(analysis: Analysis, kind: str = "csv") -> None:
-    counts = {"selected": analysis.broadest.size, "all": len(analysis.study.z), "chosen": len(state.output().row)}
-    refusals = []
     with st.container(horizontal=True):
-        for rows, label in ROWS.items():
-            if rows == "chosen" and not counts[rows]:
-                continue
-            output = state.output(rows)
-            try:
-                tables.check_fits(analysis, output, kind)
-            except Refusal as refusal:
-                refusals.append(f"{label}: {refusal.cause}")
-                continue
-            make = partial(_table_file, analysis, output, kind)
-            look = {"type": "primary" if rows == "selected" else "secondary", "icon": ":material/download:"}
-            look |= {"help": "Those that any prior selects"} if rows == "selected" else {}
-            download(f"{label} ({counts[rows]:,})", make, f"{FILE_STEMS[rows]}.{kind}", tables.FORMATS[kind], **look)
-    for cause in refusals:
-        st.warning(cause)
+        table_button(analysis, "recommended", kind, type="primary")
+        table_button(analysis, "all", kind)
+        if tab.workspace().current.picks:
+            table_button(analysis, "chosen", kind)
 
 
-def report_file(analysis: Analysis, output: Output) -> bytes:
-    from shrinkdash.exports.report import report  # matplotlib is slow to import, and only a click needs it
-
-    return report(analysis, output)
-
-
-def figures_archive(analysis: Analysis, output: Output) -> bytes:
-    from shrinkdash.exports.gallery import figure_files  # as above
+def _saved_file(workspace: Workspace) -> bytes:
+    from shrinkdash.workspace.saved import save  # pydantic is slow to import, and only a click needs it
 
     sink = io.BytesIO()
+    save(workspace, sink)
+    return sink.getvalue()
+
+
+def save_button(**look: Any) -> None:
+    about = "One file with your tables and every setting. Drop it on the Data page to carry on where you stopped."
+    make, look = partial(_saved_file, tab.workspace().copy()), {"icon": ":material/save:", "help": about} | look
+    download("Save analysis", make, SAVED_ENDING, "application/octet-stream", of="study", **look)
+
+
+def report_file(workspace: Workspace) -> bytes:
+    from shrinkdash.exports.report import report  # matplotlib is slow to import, and only a click needs it
+
+    return report(workspace.analysis(), workspace.output)
+
+
+def figures_archive(workspace: Workspace, progress: Callable[[float], None]) -> bytes:
+    from shrinkdash.exports.gallery import figure_files  # as above
+
+    sink, files = io.BytesIO(), figure_files(workspace.analysis(), workspace.output)
     with zipfile.ZipFile(sink, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, make in figure_files(analysis, output).items():
+        for done, (name, make) in enumerate(files.items()):
+            progress(done / len(files))
             archive.writestr(name, make())
     return sink.getvalue()

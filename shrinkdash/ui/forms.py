@@ -52,7 +52,9 @@ def number(label: str, value: float | None, take: Take, key: str, *, clearable: 
     _bound(draw, key, value, take, always=clearable)
 
 
-def select(label: str, offered: Sequence[Any] | Mapping[Any, str], value: Any, take: Take, key: str, **look: Any) -> None:
+def select(
+    label: str, offered: Sequence[Any] | Mapping[Any, str], value: Any, take: Take, key: str, **look: Any
+) -> None:
     """A mapping gives each value's label. A value that is not on offer shows as an empty box."""
     values, names = list(offered), dict(offered) if isinstance(offered, Mapping) else {}
     index = values.index(value) if value in values else None

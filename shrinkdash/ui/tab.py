@@ -58,6 +58,19 @@ def _clear_session() -> None:
         del st.session_state[key]
 
 
+def replace_workspace(new: Workspace) -> None:
+    """The one that it replaces can be gone back to, if it held anything of hers."""
+    entry = kept()
+    had_own = any(not one.credit for one in entry.workspace.comparisons)
+    entry.workspace, entry.earlier = new, entry.workspace if had_own else None
+
+
+def go_back() -> None:
+    entry = kept()
+    if entry.earlier:
+        entry.workspace, entry.earlier = entry.earlier, None
+
+
 def forget() -> None:
     keeper().keep(_token(), Workspace())
     _clear_session()
@@ -92,6 +105,6 @@ def connect() -> None:
 
 @st.fragment(run_every=_HEARTBEAT_SECONDS)
 def _heartbeat() -> None:
-    """Keeps the workspace while the tab is open. A timed fragment also makes a page that reconnects draw itself anew."""
+    """Keeps the workspace while the tab is open. A timed fragment also makes a reconnected page draw itself anew."""
     if st.session_state.get("has_work") and not workspace().comparisons:
         st.rerun()

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 import streamlit as st
@@ -12,9 +12,11 @@ import streamlit as st
 from shrinkdash.figures.chart import FILE_FORMATS, Chart
 from shrinkdash.figures.screen import to_plotly
 from shrinkdash.refusal import Refusal
+from shrinkdash.ui import delivery, tab
 from shrinkdash.ui.safe_text import as_markdown
 
 KEEP: Any = {"persist_state": "session"}  # a setting outlives a page switch
+DOWNLOAD_ICON = ":material/download:"
 
 _PLOTLY = {"displaylogo": False, "showSendToCloud": False, "modeBarButtonsToRemove": ["toImage", "autoScale2d"]}
 
@@ -37,10 +39,26 @@ def stopping_on_refusal() -> Iterator[None]:
         st.stop()
 
 
-def download(label: str, make: Callable[[], bytes], file_name: str, mime: str = "text/plain", **look: Any) -> None:
-    """The file is built only on a click."""
-    look.setdefault("key", f"download_{file_name}")
-    st.download_button(label, make, file_name, mime, on_click="ignore", **look)
+def download(
+    label: str,
+    make: Callable[..., bytes],
+    ending: str,
+    mime: str = "text/plain",
+    *,
+    of: Literal["comparison", "study", "nothing"] = "comparison",
+    with_progress: bool = False,
+    **look: Any,
+) -> None:
+    """The file is made only on a click, in another thread, and is named after what it is `of`, then `ending`.
+
+    `make` takes nothing or, `with_progress`, a function to which it reports its share done.
+    """
+    look.setdefault("key", f"download_{ending}")
+    if st.button(label, **look):
+        workspace = tab.workspace()
+        is_named = of != "nothing" and workspace.comparisons
+        name = workspace.file_name(ending, of_comparison=of == "comparison") if is_named else ending
+        delivery.start(make if with_progress else lambda _: make(), name, mime)
 
 
 def _printed(chart: Callable[[], Chart], kind: str) -> bytes:
@@ -56,30 +74,34 @@ def show_chart(
     lasso: bool = False,
     savable: bool = True,
     for_print: Callable[[], Chart] | None = None,
+    key: str = "",
+    of: Literal["comparison", "study", "nothing"] = "comparison",
 ) -> None:
-    """A selection is in the session's state under `chart_<name>`. `for_print` makes a fuller chart to save."""
+    """A selection is in the session under `key`, or `chart_<name>`. `for_print` makes a fuller chart to save."""
+    key = key or f"chart_{chart.name}"
     with st.container(gap="xxsmall"):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            st.markdown(f"**{chart.title}**", width="stretch")
+            st.markdown(f"**{as_markdown(chart.title)}**", width="stretch")
             for kind, mime in FILE_FORMATS.items() if savable else ():
                 make = partial(_printed, for_print or (lambda: chart), kind)
-                download(kind.upper(), make, f"{chart.name}.{kind}", mime, type="tertiary", icon=":material/download:")
+                look: Any = {"type": "tertiary", "icon": DOWNLOAD_ICON, "key": f"{kind}_{key}"}
+                download(kind.upper(), make, f"{chart.name}.{kind}", mime, of=of, **look)
         st.plotly_chart(
             to_plotly(chart, lasso=lasso),
-            key=f"chart_{chart.name}",
+            key=key,
             on_select=on_select or "ignore",
             config=_PLOTLY,
             alt=chart.title,
         )
         if chart.caption:
-            st.caption(chart.caption)
+            st.caption(as_markdown(chart.caption))
 
 
-def show_charts(charts: Sequence[Chart], least_width: int = 380) -> None:
+def show_charts(charts: Sequence[Chart], least_width: int = 380, **options: Any) -> None:
     """Side by side where there is room."""
     with st.grid(columns=len(charts), min_column_width=least_width, gap="medium"):
         for chart in charts:
-            show_chart(chart)
+            show_chart(chart, **options)
 
 
 def show_rows(rows: Sequence[Mapping[str, Any]] | pd.DataFrame, **options: Any) -> Any:

@@ -54,6 +54,13 @@ class Comparison:
         return source
 
     @property
+    def is_matrix(self) -> bool:
+        try:
+            return self.source.guess.is_matrix
+        except Refusal:
+            return False
+
+    @property
     def refusal(self) -> Refusal | None:
         """What stands between the files and tests that can be fitted."""
         work = self._work

@@ -13,7 +13,7 @@ from shrinkdash.common.text import file_word
 from shrinkdash.joint.settings import Joint
 from shrinkdash.refusal import Refusal
 from shrinkdash.workspace.comparison import Comparison
-from shrinkdash.workspace.input_file import InputFile
+from shrinkdash.workspace.input_file import SAVED_ENDING, InputFile
 from shrinkdash.workspace.output import Output
 
 MOST_COMPARISONS = 12
@@ -133,6 +133,10 @@ class Workspace:
         parts = [study, self.names[self.position].removeprefix(study)] if of_comparison else [study]
         stem = "_".join(filter(None, map(file_word, parts))) or "analysis"
         return stem + ending if ending.startswith(".") else f"{stem}_{ending}"
+
+    @property
+    def saved_name(self) -> str:
+        return self.file_name(SAVED_ENDING, of_comparison=False)
 
     def cached(self, name: str, key: Hashable, make: Callable[[], Made]) -> Made:
         """`make()`, kept until `name` is asked for with another key."""

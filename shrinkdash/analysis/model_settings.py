@@ -27,7 +27,7 @@ def _with_priors_options(settings: _Class) -> _Class:
             gathered.setdefault(each.name, (each.type, field(default=each.default, metadata=each.metadata)))
             if each.name in prior.separate_options:
                 shared = each.metadata["option"]
-                text = f"in place of {flag(each.name)}, for the {prior.label.lower()}"
+                text = f"in place of {flag(each.name)}, for {prior.name}"
                 parsing = {"metavar": each.name.upper(), **shared.parsing}
                 own = replace(shared, text=text, label=f"{shared.label} ({prior.label})", parsing=parsing)
                 optional = each.type | None  # type: ignore[operator]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,6 +20,7 @@ from shrinkdash.model.tau import TauPosterior
 from shrinkdash.refusal import Refusal
 
 LARGEST_Z = 1e150  # its square must be a float
+MOST_TESTS = 10**12  # beyond it, rounding in one unlisted test's likelihood adds up
 MOST_SAMPLE_VALUES = 500_000_000
 
 _TOLERANCE = 1e-7
@@ -35,9 +37,7 @@ def fit(z: ArrayLike, prior: Prior | None = None, *, tau: float | None = None, t
     `tau` holds the prior's τ fixed. When `z` holds only the largest tests, `total_tests` is how many there were.
     """
     values, largest = _checked(z)
-    total = len(values) if total_tests is None else total_tests
-    if total < len(values):
-        raise ValueError(f"total_tests is {total}, fewer than the {len(values)} values of z.")
+    total = len(values) if total_tests is None else _checked_total(total_tests, len(values))
     unlisted = total - len(values)
     smallest = float(np.abs(values).min()) if unlisted else 0.0
     if unlisted and smallest == 0:
@@ -55,6 +55,16 @@ def fit(z: ArrayLike, prior: Prior | None = None, *, tau: float | None = None, t
         if not (pieces.can_split and pieces.rough(at_nodes.log_marginal, _TOLERANCE).any()):
             return Fit(values, prior, learned, pieces, at_nodes)
         pieces = pieces.split(pieces.index)
+
+
+def _checked_total(total: int, listed: int) -> int:
+    if not (isinstance(total, Real) and listed <= total <= MOST_TESTS and total % 1 == 0):
+        raise Refusal(
+            f"The total number of tests must be a whole number from the {listed:,} listed to {MOST_TESTS:,}; "
+            f"got {total}.",
+            setting="total_tests",
+        )
+    return int(total)
 
 
 def _checked(z: ArrayLike) -> tuple[Floats, float]:

@@ -17,6 +17,8 @@ MATERIAL_SHIFT = 0.2
 MATERIAL_STRETCH = 1.1
 STANDARD_ERRORS = 3.5
 
+_BINS = 12  # of equal counts, in which a valley is looked for
+_VALLEY = 2.0  # how many times denser the humps on both sides of one are
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(48)
 _NO_PEAK = "The middle of the z-scores is not bell-shaped, so no null can be estimated from it."
 
@@ -47,10 +49,14 @@ def estimate_null(z: Floats, signed: bool) -> Null:
     lower, median, upper = np.interp(np.array([0.25, 0.5, 0.75]), *_quartile_neighbours(ordered))
     centre, width = (median, (upper - lower) / 2 / ndtri(0.75)) if signed else (0.0, median / ndtri(0.75))
     # Efron's window, in null widths: more tests can afford a narrower one, which lets in fewer signals.
-    reach = max(1.0, 4.3 * math.exp(-0.26 * math.log10(len(ordered))))
-    first = _fit_window(ordered, centre, reach * width, signed)
-    null = _fit_window(ordered, first.centre, reach * first.width, signed)
-    _refuse_hollow_middle(ordered, null)
+    half_window = max(1.0, 4.3 * math.exp(-0.26 * math.log10(len(ordered))))
+    first = _fit_window(ordered, centre, half_window * width, signed)
+    null = _fit_window(ordered, first.centre, half_window * first.width, signed)
+    _refuse_two_humps(
+        ordered, first.centre - half_window * first.width, first.centre + half_window * first.width, signed
+    )
+    if abs(null.centre) > ndtri(0.975) * null.width:  # the window has settled on one hump of changed genes
+        raise Refusal(f"Most z-scores lie around {null.centre:.1f} and few near 0, so no null can be estimated.")
     return null
 
 
@@ -74,11 +80,20 @@ def _refuse_large_pile(ordered: Floats) -> None:
             raise Refusal(f"{share:.0%} of the tests have {shared}, so no null can be estimated from the bulk.")
 
 
-def _refuse_hollow_middle(ordered: Floats, null: Null) -> None:
-    """Two humps, as in a table of hits only, can have the mean and variance of a bell."""
-    start, stop = np.searchsorted(ordered, [null.centre - null.width / 3, null.centre + null.width / 3])
-    expected = len(ordered) * null.share * (2 * ndtr(1 / 3) - 1)
-    if stop - start < expected / 3:
+def _refuse_two_humps(ordered: Floats, low: float, high: float, signed: bool) -> None:
+    """Two humps can have the mean and variance of a bell, so the window's own density must have no valley."""
+    start, stop = np.searchsorted(ordered, [low, high])
+    edges = np.unique(ordered[np.linspace(start, stop - 1, _BINS + 1).astype(np.intp)])
+    # A tied value stands at the middle of its ranks, so that rounding makes no valleys.
+    ranks = (np.searchsorted(ordered, edges, "left") + np.searchsorted(ordered, edges, "right")) / 2
+    if not signed:
+        edges[0] = ranks[0] = 0
+    density = np.diff(ranks) / np.diff(edges)
+    if not signed:
+        density = np.append(density[::-1], density)
+    lower_hump = np.minimum(np.maximum.accumulate(density), np.maximum.accumulate(density[::-1])[::-1])
+    by_chance = math.exp(STANDARD_ERRORS * math.sqrt(2 * _BINS / (stop - start)))
+    if (lower_hump > max(_VALLEY, by_chance) * density).any():
         raise Refusal(_NO_PEAK)
 
 
@@ -101,10 +116,10 @@ def _edge(ordered: Floats, rank: int, nominal: float) -> float:
     return nominal
 
 
-def _fit_window(ordered: Floats, around: float, reach: float, signed: bool) -> Null:
-    start, stop = (int(rank) for rank in np.searchsorted(ordered, [around - reach, around + reach]))
-    high = _edge(ordered, stop, around + reach)
-    low = _edge(ordered, start, around - reach) if signed else -high
+def _fit_window(ordered: Floats, around: float, half_width: float, signed: bool) -> Null:
+    start, stop = (int(rank) for rank in np.searchsorted(ordered, [around - half_width, around + half_width]))
+    high = _edge(ordered, stop, around + half_width)
+    low = _edge(ordered, start, around - half_width) if signed else -high
     middle, half = (low + high) / 2, (high - low) / 2
 
     inside = ordered[start:stop] - middle

@@ -60,6 +60,7 @@ class Prior(ABC):
     """A subclass in a file of `model/priors/` is on offer everywhere. Its fields are its options, made by `option`."""
 
     label: ClassVar[str]
+    name: ClassVar[str]  # within a sentence, with its article
     about: ClassVar[str]  # one line for a biologist
     colour: ClassVar[str]  # one that colour-blind readers can tell from the others
     reference: ClassVar[str]

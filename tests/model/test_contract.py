@@ -128,6 +128,19 @@ def test_bad_z_is_named(z, said):
         fit(z, Horseshoe())
 
 
+@pytest.mark.parametrize("total", [np.nan, np.inf, 10**20, 10**400, 2, -1, 100.5, "many"], ids=lambda x: str(x)[:8])
+def test_an_impossible_total_is_refused(total):
+    with pytest.raises(Refusal, match="whole number from the 3 listed"):
+        fit([4.0, -5.0, 6.0], total_tests=total)
+
+
+@pytest.mark.parametrize("prior", EVERY, ids=repr)
+def test_the_largest_total_still_tells_signals_from_chance(prior):
+    result = fit([7.1, -7.2, 20.0], prior, total_tests=1e12)  # chance alone gives about one |z| over 7.1
+    assert (result.coefficient > [0, 0, 0.9]).all()
+    assert (result.coefficient[:2] < 0.8).all()
+
+
 @pytest.mark.parametrize(
     "settings", [{"alpha": 1}, {"alpha": np.nan}, {"tau": 0}, {"tau": "guess"}, {"c": 0}, {"tau": 0.1, "signals": 3}]
 )

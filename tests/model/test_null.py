@@ -99,6 +99,17 @@ def test_a_degenerate_bulk_is_refused(z, cause, signed):
 
 
 @both_ways
+@pytest.mark.parametrize("share_up", [0.5, 0.6, 0.7, 0.8, 0.9])
+@pytest.mark.parametrize(("n", "apart"), [(300, 4), (4000, 2.5), (4000, 4), (4000, 8)])
+def test_two_humps_are_no_null(n, apart, share_up, signed):
+    for seed in range(5):
+        rng = np.random.default_rng(seed)
+        z = rng.normal(np.where(rng.random(n) < share_up, apart, -apart))
+        with pytest.raises(Refusal, match="no null can be estimated"):
+            estimate_null(z, signed)
+
+
+@both_ways
 def test_any_lumpy_input_gives_a_finite_null_or_a_refusal(signed):
     rng = np.random.default_rng(1)
     fitted = 0

@@ -18,7 +18,8 @@ _MOST_STEPS = 500
 @dataclass(frozen=True)
 class AdaptiveMixture(Prior):
     label = "Adaptive mixture"
-    about = "Learns the sizes of the effects, as ashr does. Suits many or weak signals."
+    name = "the adaptive mixture"
+    about = "Learns from your data how large the changes are. Suits many or weak changes."
     colour = "#009E73"
     reference = "Stephens M (2017). False discovery rates: a new deal. Biostatistics 18(2), 275–294."
     main = True

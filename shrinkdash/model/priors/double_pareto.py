@@ -27,7 +27,8 @@ _LOG_W = np.arange(-16, 5, _STEP)
 @dataclass(frozen=True)
 class DoublePareto(TailOrderPrior):
     label = "Double Pareto"
-    about = "A strict shortlist, much like the Student t's. It has the same tails and a pointed peak."
+    name = "the double Pareto prior"
+    about = "A strict shortlist, much like the Student t's, from a prior with a pointed peak."
     colour = "#999933"
     reference = (
         "Armagan A, Dunson DB, Lee J (2013). Generalized double Pareto shrinkage. Statistica Sinica 23(1), 119–143."

@@ -12,6 +12,7 @@ from shrinkdash.model.global_scale import GlobalScalePrior
 @dataclass(frozen=True)
 class Horseshoe(GlobalScalePrior):
     label = "Horseshoe"
+    name = "the horseshoe"
     about = "A broader list. Shrinks less, and lets more borderline genes through."
     colour = "#0072B2"
     reference = (

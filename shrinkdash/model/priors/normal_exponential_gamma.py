@@ -12,7 +12,8 @@ from shrinkdash.model.tail_order import TailOrderPrior
 @dataclass(frozen=True)
 class NormalExponentialGamma(TailOrderPrior):
     label = "Normal-exponential-gamma"
-    about = "A strict shortlist, much like the Student t's. It has the same tails and a sharper peak."
+    name = "the normal-exponential-gamma prior"
+    about = "A strict shortlist, much like the Student t's, from a prior of another shape."
     colour = "#56B4E9"
     reference = (
         "Griffin JE, Brown PJ (2011). Bayesian hyper-lassos with non-convex penalization. "

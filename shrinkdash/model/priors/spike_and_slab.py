@@ -20,6 +20,7 @@ _NARROWEST = -5.0  # the Cauchy has under 1e-30 of its mass at smaller log varia
 @dataclass(frozen=True)
 class SpikeAndSlab(SparsePrior):
     label = "Spike and slab"
+    name = "the spike-and-slab prior"
     about = "Takes each gene to be either unchanged or changed, and lists those more likely changed than not."
     colour = "#E69F00"
     reference = (

@@ -12,7 +12,8 @@ from shrinkdash.model.tail_order import ALPHA_RANGE, TailOrderPrior  # noqa: F40
 @dataclass(frozen=True)
 class StudentT(TailOrderPrior):
     label = "Student t"
-    about = "A strict shortlist. Estimates best when signals are few and strong."
+    name = "the Student-t prior"
+    about = "A strict shortlist. Suits a few strong changes among many unchanged genes."
     colour = "#D55E00"
     reference = "Song Q (2020). Bayesian shrinkage towards sharp minimaxity. Electronic Journal of Statistics 14(2)."
     main = True

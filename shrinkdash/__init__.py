@@ -3,12 +3,13 @@
 from typing import Any
 
 from shrinkdash.model.fitting import Fit, fit
+from shrinkdash.model.joint import JointFit, fit_joint
 from shrinkdash.model.priors import PRIORS
 
 _PRIORS_BY_NAME = {prior.__name__: prior for prior in PRIORS.values()}
 
 __version__ = "0.1.0"
-__all__ = ["Fit", "fit"]
+__all__ = ["Fit", "JointFit", "fit", "fit_joint"]
 __all__ += list(_PRIORS_BY_NAME)
 
 

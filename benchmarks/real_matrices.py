@@ -61,10 +61,17 @@ def load(study: str) -> RealMatrix:
         return RealMatrix(values, probes, pd.read_csv(folder / "samples"))
 
 
-def null_splits(name: str, size: int, count: int) -> Iterator[tuple[Floats, Floats]]:
-    """Seeded draws of two sets of `size` samples from one of the `NULL_GROUPS`, each as probes × samples."""
+def null_columns(name: str, size: int, count: int) -> Iterator[tuple[Ints, Ints]]:
+    """Seeded draws of two sets of `size` samples from one of the `NULL_GROUPS`, as columns of its study."""
     study, group = NULL_GROUPS[name]
-    matrix, rng = load(study), np.random.default_rng([size, list(NULL_GROUPS).index(name)])
+    rng = np.random.default_rng([size, list(NULL_GROUPS).index(name)])
     for _ in range(count):
-        drawn = rng.choice(matrix.columns(group), 2 * size, replace=False)
-        yield matrix.values[:, drawn[:size]], matrix.values[:, drawn[size:]]
+        drawn = rng.choice(load(study).columns(group), 2 * size, replace=False)
+        yield drawn[:size], drawn[size:]
+
+
+def null_splits(name: str, size: int, count: int) -> Iterator[tuple[Floats, Floats]]:
+    """The same draws, each set as probes × samples."""
+    values = load(NULL_GROUPS[name][0]).values
+    for first, second in null_columns(name, size, count):
+        yield values[:, first], values[:, second]

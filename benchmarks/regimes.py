@@ -7,20 +7,17 @@ import shutil
 import subprocess
 import tempfile
 import timeit
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from shrinkdash import AdaptiveMixture, fit
-from shrinkdash.analysis import Model, Rule
-from shrinkdash.analysis.lists import GeneList, select, yardstick
-from shrinkdash.analysis.ranking import Ranking
+from shrinkdash.analysis import Analysis, Model, Source, analyse
 from shrinkdash.common.arrays import Floats
-from shrinkdash.inputs import Reading, read_table, to_study
-from shrinkdash.model.priors import PRIORS
-from shrinkdash.wording.advice import advise
+from shrinkdash.inputs import Reading, read_table
+from shrinkdash.model.priors import MAIN_PRIORS, PRIORS
 
 TESTS, REPLICATIONS = 6_000, 100
 PARTIAL_ROWS = 250
@@ -34,7 +31,7 @@ REGIMES: dict[str, Signals] = {
     "Dense: 2,400 from N(0, 2²)": lambda rng: rng.normal(0, 2, 2_400),
     "No signal": lambda _: np.empty(0),
 }
-SWEEP_COUNTS, SWEEP_SIZES, SWEEP_REPLICATIONS = (6, 30, 120, 600, 2_400), (2, 3, 4, 5, 6, 8, 12), 10
+SWEEP_COUNTS, SWEEP_SIZES, SWEEP_REPLICATIONS = (6, 30, 120, 600, 2_400), (2, 3, 4, 5, 6, 8, 12), 25
 
 # Reads a column of z for each data set, writes posterior means then lfsr, and prints the seconds for each fit.
 ASHR = f"""
@@ -55,15 +52,10 @@ def data_sets(signals: Signals, count: int) -> Iterator[tuple[Floats, Floats]]:
         yield theta, theta + rng.standard_normal(TESTS)
 
 
-def ranked(z: Floats, null: str = "theoretical") -> Ranking:
+def analysed(z: Floats, null: str = "theoretical") -> Analysis:
     """By the same path as an uploaded file."""
     table = read_table("\n".join(["z", *map(repr, z.tolist())]).encode(), "z.csv")
-    return Ranking(to_study(table, Reading(statistic="z", total_tests=TESTS)), null)
-
-
-def lists(ranking: Ranking) -> list[GeneList]:
-    by_prior = [select(key, ranking.fit(Model().prior(key)), ranking, Rule()) for key in PRIORS]
-    return [*by_prior, yardstick(ranking, Rule())]
+    return analyse(Source(table, Reading(statistic="z", total_tests=TESTS)), Model(priors=MAIN_PRIORS, null=null))
 
 
 def _ashr(z: Floats) -> tuple[Floats, Floats, float] | None:
@@ -84,19 +76,20 @@ def _accuracy(method: str, theta: Floats, estimate: Floats, selected: np.ndarray
     return {"Method": method, **errors, "True selections": len(theta[selected]) - false, "False selections": false}
 
 
-def _accuracies(theta: Floats, ranking: Ranking) -> list[dict[str, str | float]]:
+def _accuracies(theta: Floats, analysis: Analysis) -> list[dict[str, str | float]]:
     """Benjamini–Hochberg's estimate is z for the genes it selects, and 0 for the rest."""
+    ranking = analysis.ranking
     thresholded = np.where(ranking.q <= 0.05, ranking.z, 0)
     return [
         _accuracy(one.label, theta[ranking.rows], one.fit.mean if one.fit else thresholded, one.places)
-        for one in lists(ranking)
+        for one in (analysis.recommended, *analysis.all_lists)
     ]
 
 
 def winners() -> Iterator[dict[str, str]]:
     for regime, signals in REGIMES.items():
         sets = list(data_sets(signals, REPLICATIONS))
-        rows = [row for theta, z in sets for row in _accuracies(theta, ranked(z))]
+        rows = [row for theta, z in sets for row in _accuracies(theta, analysed(z))]
         if ashr := _ashr(np.array([z for _, z in sets])):
             fits = zip(sets, *ashr[:2], strict=True)
             rows += [_accuracy("ashr", theta, mean, lfsr < 0.05) for (theta, _), mean, lfsr in fits]
@@ -105,26 +98,34 @@ def winners() -> Iterator[dict[str, str]]:
             yield {"Signals": "" if place else regime, "Method": str(method), **scores}
 
 
+def _top(z: Floats) -> np.ndarray:
+    return np.argsort(-np.abs(z))[:PARTIAL_ROWS]
+
+
 def advice_errors(signals: Signals, replications: int) -> tuple[pd.Series, pd.Series]:
-    """The mean squared error of each prior and of following the advice, and how often each prior was advised."""
+    """The mean squared error of each prior and of following the advice, and how often each prior was advised.
+
+    "Partial" follows the advice that the top of the table gives, and is scored on the whole of it.
+    """
     errors, advised = [], []
     for theta, z in data_sets(signals, replications):
-        ranking = ranked(z)
-        by_prior = {row["Method"]: row["Squared error"] for row in _accuracies(theta, ranking)[: len(PRIORS)]}
-        advised.append(PRIORS[advise(ranking).prior].label)
-        errors.append(by_prior | {"Advice": by_prior[advised[-1]]})
+        whole, partial = analysed(z), analysed(z[_top(z)])
+        truth = theta[whole.ranking.rows]
+        by_prior = {key: ((fit.mean - truth) ** 2).sum() for key, fit in whole.fits.items()}
+        advised.append(PRIORS[whole.advice.prior].label)
+        errors.append(by_prior | {"Advice": by_prior[whole.advice.prior], "Partial": by_prior[partial.advice.prior]})
     return pd.DataFrame(errors).mean(), pd.Series(advised).value_counts(normalize=True)
 
 
 def advice() -> Iterator[dict[str, str]]:
     for regime, signals in REGIMES.items():
         errors, shares = advice_errors(signals, REPLICATIONS)
-        priors = errors.drop("Advice")
+        priors = errors[list(MAIN_PRIORS)]
         yield {
             "Signals": regime,
             "Advised": ", ".join(f"{label} {share:.0%}" for label, share in shares.items()),
             "Squared error if followed": f"{errors['Advice']:,.1f}",
-            "Best prior's": f"{priors.min():,.1f} ({priors.idxmin()})",
+            "Best prior's": f"{priors.min():,.1f} ({PRIORS[str(priors.idxmin())].label})",
         }
 
 
@@ -134,30 +135,28 @@ def advice_sweep() -> Iterator[dict[str, str]]:
         row = {"Signals": f"{count:,}"}
         for size in SWEEP_SIZES:
             errors, _ = advice_errors(lambda rng, c=count, s=size: rng.choice([-s, s], c), SWEEP_REPLICATIONS)
-            row[f"±{size}"] = f"{errors['Advice'] / errors.drop('Advice').min():.2f}"
+            ratios = errors / errors[list(MAIN_PRIORS)].min()
+            row[f"±{size}"] = f"{ratios['Advice']:.2f} ({ratios['Partial']:.2f})"
         yield row
 
 
-def _top(z: Floats) -> np.ndarray:
-    return np.argsort(-np.abs(z))[:PARTIAL_ROWS]
-
-
-CONDITIONS: dict[str, Callable[[Floats, Floats], tuple[Floats, Ranking]]] = {
-    "Whole table": lambda theta, z: (theta, ranked(z)),
-    f"Top {PARTIAL_ROWS} only": lambda theta, z: (theta[_top(z)], ranked(z[_top(z)])),
-    "Wide null, estimated": lambda theta, z: (theta, ranked(NULL_CENTRE + NULL_WIDTH * z, "empirical")),
-    "Wide null, ignored": lambda theta, z: (theta, ranked(NULL_CENTRE + NULL_WIDTH * z)),
+CONDITIONS: dict[str, Callable[[Floats, Floats], tuple[Floats, Analysis]]] = {
+    "Whole table": lambda theta, z: (theta, analysed(z)),
+    f"Top {PARTIAL_ROWS} only": lambda theta, z: (theta[_top(z)], analysed(z[_top(z)])),
+    "Wide null, estimated": lambda theta, z: (theta, analysed(NULL_CENTRE + NULL_WIDTH * z, "empirical")),
+    "Wide null, ignored": lambda theta, z: (theta, analysed(NULL_CENTRE + NULL_WIDTH * z)),
 }
 
 
-def shown_and_true_rates(theta: Floats, ranking: Ranking) -> dict[str, tuple[float, float]]:
+def shown_and_true_rates(theta: Floats, analysis: Analysis) -> dict[str, tuple[float, float]]:
     """Both are 0 for an empty list, as in the definition of the false discovery rate."""
+    ranking = analysis.ranking
     truth, rates = theta[ranking.rows], {}
-    for one in lists(ranking):
+    for one in (analysis.recommended, *analysis.all_lists):
         size, listed = max(one.size, 1), one.places
         false_share = np.count_nonzero(truth[listed] == 0) / size
         rates[one.label] = one.fdr or 0.0, false_share
-        if one.fit and one.fit.local_fdr is not None:
+        if one is not analysis.recommended and one.fit and one.fit.local_fdr is not None:
             wrong_share = np.count_nonzero(truth[listed] * ranking.z[listed] <= 0) / size
             local = {
                 "Mixture's lfsr": (one.fit.wrong_sign[listed].sum() / size, wrong_share),
@@ -188,7 +187,8 @@ def measure() -> list[tuple[str, float, float]]:
     return rows
 
 
-def _print_markdown(rows: list[dict[str, str]]) -> None:
+def print_markdown(table: Iterable[dict[str, str]]) -> None:
+    rows = list(table)
     for cells in (rows[0], ["---"] * len(rows[0]), *(row.values() for row in rows)):
         print("| " + " | ".join(cells) + " |")
     print(flush=True)
@@ -196,4 +196,4 @@ def _print_markdown(rows: list[dict[str, str]]) -> None:
 
 if __name__ == "__main__":
     for table in (winners, advice, advice_sweep, error_rates):
-        _print_markdown(list(table()))
+        print_markdown(table())

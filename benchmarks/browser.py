@@ -24,15 +24,20 @@ SETTLED = """() => document.querySelector('[data-test-script-state="notRunning"]
 
 @dataclass(frozen=True)
 class Server:
-    url: str
+    port: int
     pid: int
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}/"
 
 
 @contextmanager
-def serve(command: Sequence[str] = ("-m", "shrinkdash"), folder: Path = ROOT) -> Iterator[Server]:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+def serve(command: Sequence[str] = ("-m", "shrinkdash"), folder: Path = ROOT, port: int = 0) -> Iterator[Server]:
+    if not port:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
     flags = ["--server.port", str(port), "--server.headless", "true"]
     with subprocess.Popen([sys.executable, *command, *flags], cwd=folder, stdout=subprocess.DEVNULL) as process:
         try:
@@ -41,7 +46,7 @@ def serve(command: Sequence[str] = ("-m", "shrinkdash"), folder: Path = ROOT) ->
                     if process.poll() is not None or probe.connect_ex(("127.0.0.1", port)) == 0:
                         break
                 time.sleep(0.1)
-            yield Server(f"http://127.0.0.1:{port}/", process.pid)
+            yield Server(port, process.pid)
         finally:
             process.kill()
 
@@ -53,7 +58,7 @@ def chromium() -> Iterator[Browser]:
 
 
 def new_page(browser: Browser) -> Page:
-    page = browser.new_page(viewport=LAPTOP)
+    page = browser.new_context(viewport=LAPTOP).new_page()
     page.set_default_timeout(90_000)
     return page
 

@@ -4,7 +4,6 @@ import argparse
 from functools import partial
 from pathlib import Path
 
-from shrinkdash.analysis import Analysis
 from shrinkdash.cli import opening, outputs
 from shrinkdash.cli.files import Writer, writer
 from shrinkdash.cli.progress import Stages
@@ -13,8 +12,7 @@ from shrinkdash.common.text import printable
 from shrinkdash.exports import tables
 from shrinkdash.exports.gene_lists import gene_list_files
 from shrinkdash.inputs.choices import choose
-from shrinkdash.wording import summary
-from shrinkdash.wording.diagnostics import bulk_meaning
+from shrinkdash.wording.command import summary_lines
 from shrinkdash.workspace import Comparison, InputFile, Workspace
 from shrinkdash.workspace.output import Output
 
@@ -64,18 +62,5 @@ def run(arguments: list[str]) -> int:
         lists = (one for files in gene_list_files(analysis).values() for one in files)
         own += [(parsed.lists / one.name, writer(one.make)) for one in lists]
     written = outputs.write_outputs(parsed, workspace, own, inputs)
-    print(*map(printable, [*_summary(analysis), "", *written]), sep="\n")
+    print(*map(printable, [*summary_lines(analysis), "", *written]), sep="\n")
     return 0
-
-
-def _summary(analysis: Analysis) -> list[str]:
-    ranking = analysis.ranking
-    lines = [f"{analysis.source.title}: {summary.overview(ranking)}", summary.columns_taken(analysis.study)]
-    lines += [*analysis.study.remarks, *summary.general_notes(analysis)]
-    if ranking.null is None and ranking.null_is_off:
-        lines.append(f"{bulk_meaning(ranking)} To allow for it, add --null empirical.")
-    for gene_list in analysis.all_lists:
-        lines += ["", f"{gene_list.label}: {summary.headline(gene_list)} with {gene_list.criterion}"]
-        lines += [f"  {name}: {value}" for name, value in summary.facts(gene_list).items()]
-        lines += [f"  {caution}" for caution in summary.cautions(gene_list)]
-    return lines

@@ -30,17 +30,17 @@ def percent(share: float) -> str:
     return f"{share:.0%}" if share >= 0.0995 else f"{100 * share:.2g}%"
 
 
-def scientific(log10: float) -> str:
+def scientific(log10: float, digits: int = 3) -> str:
     """A number from its log, so that one too small for a float still shows."""
     if log10 < -1e9:
         return f"10^({log10:.3g})"
-    exponent = math.floor(log10 - math.log10(0.9995))  # the mantissa never rounds up to 10
-    return f"{10 ** (log10 - exponent):.2f}e{exponent:+d}"
+    exponent = math.floor(log10 - math.log10(1 - 0.5 * 10.0**-digits))  # the mantissa never rounds up to 10
+    return f"{10 ** (log10 - exponent):.{digits - 1}f}e{exponent:+d}"
 
 
 def probability(log10: float) -> str:
     """A p-value or a rate from its log: 0.042, and an exponent only where the zeros would have to be counted."""
-    return f"{10**log10:#.2g}".replace("1.0", "1") if log10 >= -4 else scientific(log10)
+    return f"{10**log10:#.2g}".replace("1.0", "1") if log10 >= -4 else scientific(log10, 2)
 
 
 def file_word(text: str, length: int = 50) -> str:

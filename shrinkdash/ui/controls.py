@@ -15,6 +15,7 @@ from shrinkdash.model.global_scale import LARGEST_TAU, TAU_TREATMENTS, treatment
 from shrinkdash.model.priors import MAIN_PRIORS, PRIORS
 from shrinkdash.refusal import Refusal
 from shrinkdash.ui import downloads, forms, open_list, tab
+from shrinkdash.wording.diagnostics import bulk_meaning
 from shrinkdash.workspace import Workspace
 
 _PLAIN = ("recommended_prior", "recommended_fdr", "true_fold_change")  # the rest of the rule is the statistician's
@@ -87,6 +88,8 @@ def _model_controls(model: Model, analysis: Analysis | None) -> None:
             _tau_control(name, getattr(model, name), idle.get(name, ""))
         elif name != "priors":
             forms.shared("model", name, idle=idle.get(name, ""))
+    if analysis and "null" not in idle:
+        st.caption(bulk_meaning(analysis.ranking))
 
 
 def _tau_control(name: str, value: str | float | None, idle: str) -> None:

@@ -35,7 +35,7 @@ def current_analysis() -> Analysis:
         _stop_with_link("data", "Go to Data")
     with stopping_on_refusal():
         analysis = workspace().analysis()
-    st.text(f"{analysis.source.title} · {summary.overview(analysis.ranking)}")
+    st.text(f"{analysis.source.title} · {summary.overview(analysis.ranking)}. {summary.up_means(analysis.study)}")
     for note in summary.general_notes(analysis):
         st.info(note)
     return analysis

@@ -14,6 +14,7 @@ from shrinkdash.figures.screen import to_plotly
 from shrinkdash.refusal import Refusal
 from shrinkdash.ui import delivery, tab
 from shrinkdash.ui.safe_text import as_markdown
+from shrinkdash.ui.zoom import keep_zooms
 
 KEEP: Any = {"persist_state": "session"}  # a setting outlives a page switch
 DOWNLOAD_ICON = ":material/download:"
@@ -93,6 +94,8 @@ def show_chart(
             config=_PLOTLY,
             alt=chart.title,
         )
+        if on_select:
+            keep_zooms()
         if chart.caption:
             st.caption(as_markdown(chart.caption))
 

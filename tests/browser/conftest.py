@@ -17,15 +17,15 @@ def driver():
     return browser
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser(driver):
     with driver.chromium() as browser:
         yield browser
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def server(driver):
-    with driver.serve() as server:
+    with driver.serve(["-m", "shrinkdash", "--server.disconnectedSessionTTL", "1"]) as server:
         yield server
 
 
@@ -46,5 +46,5 @@ def page(driver, browser):
     page.on("websocket", lambda socket: outside.append(socket.url) if is_outside(socket.url) else None)
     yield page
     exceptions = page.get_by_test_id("stException").count()
-    page.close()
+    page.context.close()
     assert (outside, exceptions) == ([], 0)

@@ -1,34 +1,38 @@
-"""The priors' lists side by side."""
+"""The recommended list, then each prior's own side by side."""
 
 import streamlit as st
 
 from shrinkdash.figures import comparison
-from shrinkdash.ui import downloads, list_cards, shell, state
+from shrinkdash.ui import list_cards, shell, state
 from shrinkdash.ui.widgets import show_chart, show_charts, show_rows
 from shrinkdash.wording import summary
+from shrinkdash.wording.diagnostics import bulk_for_the_list
 
 shell.begin("Compare priors")
 analysis = state.current_analysis()
-list_cards.show(analysis)
-list_cards.offer_other_null(analysis)
+list_cards.recommended(analysis)
+
+st.markdown(
+    "**Each prior's own list.** A prior is an assumption about how many genes change, and by how much. All of them "
+    "rank your genes alike, and differ in where they stop."
+)
+list_cards.own_lists(analysis)
+if meaning := bulk_for_the_list(analysis.ranking):
+    st.caption(meaning)
 
 # Only the open tab is drawn, which keeps a changed setting quick.
-shrinkage, trade_off = st.tabs(
-    ["How genes are shrunk", "List size against error rate"], key="charts", on_change="rerun"
+shrinkage, trade_off, details = st.tabs(
+    ["How genes are shrunk", "List size against error rate", "Cut-offs and tiers"], key="charts", on_change="rerun"
 )
 if shrinkage.open:
     with shrinkage:
         show_charts([comparison.posterior_means(analysis), comparison.coefficients(analysis)])
-else:
+elif trade_off.open:
     with trade_off:
         show_chart(comparison.list_size_against_fdr(analysis))
-
-st.subheader("Tiers, surest first", anchor=False)
-if analysis.tiers:
-    st.caption("Every list takes genes from the top of the same ranking, so the lists differ only in where they stop.")
-    show_rows(summary.tier_rows(analysis))
 else:
-    st.caption("No list holds a gene, so there are no tiers. The Genes page still ranks them all.")
-with st.container(horizontal=True, vertical_alignment="center"):
-    downloads.table_buttons(analysis)
-    st.page_link(shell.page("genes"), label="Explore the genes", icon=":material/arrow_forward:")
+    with details:
+        show_rows(summary.criterion_rows(analysis))
+        if analysis.tiers:
+            st.caption("A tier is the genes between two cut-offs. The surest come first.")
+            show_rows(summary.tier_rows(analysis))

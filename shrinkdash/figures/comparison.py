@@ -11,6 +11,7 @@ from shrinkdash.figures.volcano import hover_texts
 from shrinkdash.model.fitting import Fit
 from shrinkdash.model.posterior import normal_density
 
+_OBSERVED = "Strength of evidence (|z|; 2 is about p = 0.05)"
 _CURVE_POINTS = 241
 _MOST_MARKED = 150
 _FURTHEST_Z = 12.0  # beyond it, every prior leaves z nearly as it is
@@ -43,7 +44,7 @@ def posterior_means(analysis: Analysis) -> Chart:
     note = "Dots are selected genes" + (", thinned where they overlap." if thinned else ".")
     if beyond:
         note += f" Beyond the right edge: {beyond:,}."
-    x, y = Axis("Observed |z|", limits=(0, sizes[-1])), Axis("Shrunken |z| (posterior mean)")
+    x, y = Axis(_OBSERVED, limits=(0, sizes[-1])), Axis("After shrinkage (|z|)")
     return Chart("posterior_means", "How far each gene is shrunk", x, y, layers, note=note)
 
 
@@ -55,31 +56,39 @@ def coefficients(analysis: Analysis) -> Chart:
         if math.isfinite(cut_off := analysis.lists[key].cut_off):
             layers.append(Guide("x", cut_off, fit.prior.colour))
     x, y = (
-        Axis("Observed |z|", limits=(0, sizes[-1])),
-        Axis("Shrinkage coefficient (1 keeps all)", limits=(-0.02, 1.02)),
+        Axis(_OBSERVED, limits=(0, sizes[-1])),
+        Axis("Share kept (shrinkage coefficient)", limits=(-0.02, 1.02)),
     )
-    note = "Upright dotted lines are the cut-offs."
+    note = "Upright dotted lines show where each prior's list stops."
     return Chart("coefficients", "How much of each effect is kept", x, y, layers, note=note)
 
 
 def list_size_against_fdr(analysis: Analysis) -> Chart:
     ranking, least = analysis.ranking, _RATE_TICKS[0][0]
     sizes = log_spaced(ranking.used, 300)
-    layers: list[Layer] = [Line(sizes, np.maximum(ranking.q[sizes - 1], least), SLATE, width=1.5), Guide("y", 0.05)]
+    layers: list[Layer] = [
+        Line(sizes, np.maximum(ranking.q[sizes - 1], least), SLATE, width=1.5),
+        Guide("y", analysis.rule.recommended_fdr),
+    ]
     layers += [
         Points([one.passing], [max(one.fdr, least)], one.colour, one.label, size)
         for one, size in zip(analysis.all_lists, range(8 + 2 * len(analysis.lists), 0, -2), strict=False)
         if one.fdr is not None
     ]
-    note = "Rates under 0.01% are drawn at 0.01%." if ranking.q[0] < least else ""
-    if analysis.rule.min_fold_change > 1:
+    if (rate := analysis.recommended.fdr) is not None:
+        ring = 16 + 2 * len(analysis.lists)
+        layers.append(Points([analysis.recommended.passing], [max(rate, least)], SLATE, "Recommended", ring, "ring"))
+    note = "The line is each gene's own FDR, and a list's dot is the rate at its cut-off."
+    if ranking.q[0] < least:
+        note += " Rates under 0.01% are drawn at 0.01%."
+    if analysis.recommended.is_filtered:
         note += " Sizes are before the fold-change filter."
     powers = [(10.0**power, f"{10**power:,}") for power in range(len(str(ranking.used)))]
     x = Axis(f"{ranking.unit.capitalize()}s in the list", log=True, ticks=powers)
     y = Axis(
         "Estimated false discovery rate", log=True, limits=(max(ranking.q[0] / 5, least) / 1.5, 1.2), ticks=_RATE_TICKS
     )
-    return Chart("list_size", "A longer list holds more false discoveries", x, y, layers, note=note.strip())
+    return Chart("list_size", "A longer list holds more false discoveries", x, y, layers, note=note)
 
 
 def fitted_distributions(analysis: Analysis, fits: list[Fit]) -> Chart:

@@ -13,6 +13,11 @@ ERROR_MEANING = (
     "The squared error says how far a prior's shrunken values are expected to lie from the true ones, summed over all "
     "your genes. Lower is better."
 )
+ADVICE_RULE = (
+    "The error is Stein's unbiased estimate, Σ (z − mean)² + 2 Σ sd² − n, and differences between priors are far more "
+    f"precise than the totals. {PRIORS[FAVOURED].label} is advised unless another main prior is lower by one standard "
+    "error; then the lowest is."
+)
 
 
 def named(key: str) -> str:

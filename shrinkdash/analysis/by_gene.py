@@ -63,7 +63,9 @@ def _by_gene(analysis: Analysis) -> ByGene:
         agreement = np.select([count((along < 0) & clear) > 0, count(along < 0) > 0, count(along > 0) > 1], [3, 2, 1])
     named = np.count_nonzero(np.bincount(index.rows[places >= 0]))
     listed = count(analysis.recommended.holds(places))
-    return ByGene(genes, index.names.take(genes), rows, count(places >= 0), listed, agreement, ranking.used - int(named))
+    return ByGene(
+        genes, index.names.take(genes), rows, count(places >= 0), listed, agreement, ranking.used - int(named)
+    )
 
 
 def gene_results(analysis: Analysis, lines: Ints) -> pa.Table:

@@ -27,9 +27,10 @@ Colouring = Callable[[Analysis, Ints], tuple[list[Style], Ints]]  # the styles, 
 class Medium:
     most_points: int
     letter: tuple[float, float]  # a letter's width and height, as shares of the plot's
+    hovers: bool = False
 
 
-SCREEN = Medium(1500, (7.6 / 400, 16 / 320))  # for the narrowest plot; in a wider one, labels only move apart
+SCREEN = Medium(1500, (7.6 / 400, 16 / 320), hovers=True)  # the narrowest plot; in a wider one, labels only move apart
 PRINT = Medium(60_000, (5.8 / 430, 10.5 / 270))
 REPORT = Medium(5000, PRINT.letter)
 MOST_MARKED = 4000
@@ -102,7 +103,7 @@ class Volcano:
         placed = np.flatnonzero(~np.isnan(self.x))
         x, y = self._unit_square(placed).T
         self._thinned = np.union1d(placed[:_TOP_DRAWN], placed[thin(x, y, medium.most_points)])
-        self._hover = dict(zip(self._thinned.tolist(), hover_texts(ranking, self._thinned), strict=True))
+        self._hover: dict[int, str] | None = {} if medium.hovers else None
         self._placed = len(placed)
         self._last_labels: tuple[list[int], list[Label]] = [], []  # most redraws label the same genes
 
@@ -167,7 +168,9 @@ class Volcano:
         if len(marked) > MOST_MARKED:
             omitted.append(f"The strongest {MOST_MARKED:,} of your {len(marked):,} genes are marked.")
         if len(labels) < len(wanted):
-            omitted.append(f"There is room for {len(labels)} of {len(wanted):,} labels (never more than {MOST_LABELS}).")
+            omitted.append(
+                f"There is room for {len(labels)} of {len(wanted):,} labels (never more than {MOST_LABELS})."
+            )
         note = "Dotted lines are the cut-offs." if any(one.size for one in lists) else ""
         axes, direction = (self._x_axis, self._y_axis), up_means(ranking.study)
         return Chart("volcano", self._title, *axes, layers, labels, note, 440, " ".join(omitted), direction)
@@ -191,9 +194,11 @@ class Volcano:
         return np.unique(places[(places >= 0) & ~np.isnan(self.x[places])])
 
     def _points(self, ranking: Ranking, places: Ints, colour: str, **look: Any) -> Points:
-        new = np.setdiff1d(places, self._thinned)
-        texts = self._hover | dict(zip(new.tolist(), hover_texts(ranking, new), strict=True))
-        hover = [texts[place] for place in places.tolist()]
+        hover = None
+        if (texts := self._hover) is not None:
+            if new := [place for place in places.tolist() if place not in texts]:
+                texts.update(zip(new, hover_texts(ranking, np.array(new)), strict=True))
+            hover = [texts[place] for place in places.tolist()]
         return Points(self.x[places], self.y[places], colour, hover=hover, rows=ranking.rows[places], **look)
 
     def _coloured(self, analysis: Analysis, places: Ints, colouring: Colouring, *, named: bool) -> list[Points]:

@@ -80,18 +80,6 @@ def brief(name: str, length: int) -> str:
     return shortened(first.strip(), length - len(more)) + more if more else shortened(name, length)
 
 
-def genes_in(study: Study, rows: Ints) -> tuple[pd.Series, Ints]:
-    """Each gene once, with the first of these rows that stands for it: by symbol where there are any, or else by id."""
-    if study.symbols is None:
-        names = take(study.ids, rows)
-    else:
-        parts, positions = split_symbols(take(study.symbols, rows))
-        names, rows = parts.to_pandas(), rows[positions]
-    first = np.flatnonzero(~names.duplicated().to_numpy())
-    first = first[~blank_symbols(names.iloc[first], study.ids if study.symbols is None else study.symbols)]
-    return names.iloc[first], rows[first]
-
-
 def take(column: pd.Series, rows: Ints) -> pd.Series:
     """`column.take(rows)`, for which Arrow would first join all of a large column's chunks into one copy."""
     if len(rows) and (np.diff(rows) == 1).all():

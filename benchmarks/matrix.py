@@ -11,7 +11,7 @@ import pyarrow.csv
 
 from benchmarks.inputs import best
 from shrinkdash.common.arrays import Floats
-from shrinkdash.expression import compare_groups, ttests
+from shrinkdash.expression import LinearModel, Terms
 from shrinkdash.inputs.design import Design
 from shrinkdash.inputs.files import read_table
 from shrinkdash.inputs.reading import Reading

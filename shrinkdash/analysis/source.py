@@ -4,16 +4,27 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from shrinkdash.expression import compare_groups
-from shrinkdash.inputs import Guess, guess, read_table, to_study
-from shrinkdash.inputs.design import Design
-from shrinkdash.inputs.reading import Reading
-from shrinkdash.inputs.study import Study
-from shrinkdash.inputs.table import Table
+from shrinkdash.expression import (
+    Annotations,
+    Contrast,
+    Experiment,
+    Groups,
+    Matrix,
+    contrast_study,
+    fit_contrast,
+    groupings,
+    read_annotations,
+    read_matrix,
+    set_up,
+)
+from shrinkdash.genes.annotation import Annotated, annotate
+from shrinkdash.inputs import Design, Guess, Reading, Study, Table, build_study, guess, read_table
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
+    """Each step is worked out when it is first needed, and raises a Refusal for what stands in its own way."""
+
     table: Table
     reading: Reading = field(default_factory=Reading)
     design: Design = field(default_factory=Design)
@@ -27,35 +38,66 @@ class Source:
         reading: Reading | None = None,
         design: Design | None = None,
         samples: str | Path | None = None,
+        annotation: str | Path | None = None,
     ) -> "Source":
         reading = reading or Reading()
         table = read_table(Path(path), Path(path).name, reading.sheet)
-        sample_sheet = read_table(Path(samples), Path(samples).name) if samples else None
-        return cls(table, reading, design or Design(), sample_sheet)
+        beside = (read_table(Path(file), Path(file).name) if file else None for file in (samples, annotation))
+        return cls(table, reading, design or Design(), *beside)
 
     @property
     def key(self) -> str:
         """Equal keys give equal studies."""
-        sheet = self.sample_sheet and (self.sample_sheet.sha256, self.sample_sheet.name)
-        return repr((self.table.sha256, self.table.name, self.table.sheet, self.reading, self.design, sheet))
+        tables = (self.table, self.sample_sheet, self.annotation)
+        return repr(
+            ([table and (table.sha256, table.name, table.sheet) for table in tables], self.reading, self.design)
+        )
 
     @cached_property
     def guess(self) -> Guess:
         return guess(self.table, self.reading)
 
+    @property
+    def is_matrix(self) -> bool:
+        return bool(self.sample_sheet) or self.design != Design() or self.guess.is_matrix
+
     @cached_property
+    def matrix(self) -> Matrix:
+        return read_matrix(self.table, self.reading)
+
+    @cached_property
+    def sample_annotations(self) -> Annotations:
+        return read_annotations(self.table, self.matrix.samples, self.sample_sheet)
+
+    @cached_property
+    def groupings(self) -> dict[str, Groups]:
+        """Annotation -> group -> samples, for the annotations that can give two groups."""
+        return groupings(self.sample_annotations, self.matrix.samples, self.design.cross)
+
+    @cached_property
+    def experiment(self) -> Experiment | None:
+        """A matrix's compared samples. They can be seen even while their design stops the fit."""
+        return set_up(self.matrix, self.sample_annotations, self.design) if self.is_matrix else None
+
+    @cached_property
+    def contrast(self) -> Contrast | None:
+        """A matrix's fitted model, and the comparison in it."""
+        return self.experiment and fit_contrast(self.experiment)
+
+    @cached_property
+    def annotated(self) -> Annotated:
+        experiment, contrast = self.experiment, self.contrast
+        study = contrast_study(experiment, contrast) if experiment and contrast else build_study(self.guess)
+        return annotate(study, self.table, self.annotation)
+
+    @property
     def study(self) -> Study:
-        if self.sample_sheet or self.design != Design() or self.guess.is_matrix:
-            return compare_groups(self.table, self.reading, self.design, self.sample_sheet)
-        return to_study(self.table, self.reading)
+        return self.annotated.study
 
     @property
     def title(self) -> str:
         """The file and the comparison in it. This is the user's text."""
-        groups = self.study.expression
-        contrast = self.study.reading.contrast
-        comparison = (
-            f"{groups.case_name} against {groups.control_name}" if groups else contrast and f"comparison {contrast}"
-        )
+        sides, contrast = self.study.sides, self.study.reading.contrast
+        comparison = " against ".join(sides) if sides else contrast and f"comparison {contrast}"
         sheet = self.table.sheet if len(self.table.sheets) > 1 else None
         return " · ".join(filter(None, [self.table.name, sheet, comparison]))

@@ -1,111 +1,147 @@
 """Which samples are the cases and which the controls."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from shrinkdash.expression.columns import sample_columns
-from shrinkdash.expression.geo import geo_annotations
-from shrinkdash.expression.sheet import match_columns, sheet_annotations
+from shrinkdash.common.options import flag
+from shrinkdash.common.text import counted
+from shrinkdash.expression.annotations import Annotations, label, spelt_alike
+from shrinkdash.expression.sheet import match_columns
 from shrinkdash.inputs.choices import ask, choose, listed
 from shrinkdash.inputs.design import Design
-from shrinkdash.inputs.table import Table
 from shrinkdash.refusal import Refusal
 
 Groups = dict[str, tuple[str, ...]]
 
-_ALLELES = re.compile(r"((\w)/?\2)+|\w")
 _BY_COLUMNS = "name each sample with --case-columns and --control-columns"
 
 
-@dataclass(frozen=True)
-class Comparison:
-    case_name: str
-    control_name: str
-    case: tuple[str, ...]
-    control: tuple[str, ...]
-    absent: tuple[str, ...] = ()  # in one of the groups on the sheet, but not in the matrix
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """Groups go by their names after any renaming."""
+
+    case: str
+    control: str
+    fitted: tuple[str, ...]  # those two and any others in the model
+    given: dict[str, str]  # sample -> group, before any is moved or left out
+    group_of: dict[str, str]  # and after; in the matrix's order
+    annotations: tuple[str, ...]  # those that the groups come from
+    remarks: tuple[str, ...]
 
 
-def groupings(table: Table, sample_sheet: Table | None) -> dict[str, Groups]:
-    """Annotation -> group -> sample columns, for the annotations that can give two groups."""
-    samples = sample_columns(table)
-    return _comparable(_all_groupings(table, sample_sheet, samples), samples)
-
-
-def find_comparison(table: Table, samples: Sequence[str], design: Design, sample_sheet: Table | None) -> Comparison:
-    if design.case_columns or design.control_columns:
-        return _from_columns(design, samples)
-
-    annotated = _all_groupings(table, sample_sheet, samples)
-    offered = _narrow(_comparable(annotated, samples), design.group_column)
-    annotation, case, control = _find_groups(offered, design.groups)
-    absent = tuple(name for group in (case, control) for name in annotated[annotation][group] if name not in samples)
-    unlisted = set(samples).difference(*annotated[annotation].values())
-    if absent and unlisted:
-        raise Refusal(
-            f"The sample sheet lists {listed(absent)}, which the matrix lacks, and gives no group for "
-            f"{listed(sorted(unlisted))}. A name may be misspelt.",
-            flags=f"Mend the file given to --samples, or {_BY_COLUMNS}.",
-        )
-    return Comparison(case, control, offered[annotation][case], offered[annotation][control], absent)
-
-
-def _all_groupings(table: Table, sheet: Table | None, samples: Sequence[str]) -> dict[str, Groups]:
-    annotations = geo_annotations(table) if sheet is None else sheet_annotations(sheet, samples)
-    return {name: _group(values) for name, values in annotations.items()}
-
-
-def _group(values: dict[str, str]) -> Groups:
-    first_spelling: dict[str, str] = {}
-    groups: Groups = {}
-    for sample, value in values.items():
-        if value not in ("", "NA"):
-            name = first_spelling.setdefault(_label(value), value)
-            groups[name] = (*groups.get(name, ()), sample)
-    return groups
-
-
-def _label(value: str) -> str:
-    """'Control' and 'control ' are one group, but the genotypes AA, Aa and aa are three."""
-    tidy = " ".join(value.split())
-    return tidy if _ALLELES.fullmatch(tidy.casefold()) else tidy.casefold()
-
-
-def _comparable(annotated: dict[str, Groups], samples: Sequence[str]) -> dict[str, Groups]:
-    present = set(samples)
+def groupings(annotations: Annotations, samples: Sequence[str], cross: Sequence[str] = ()) -> dict[str, Groups]:
+    """Annotation -> group -> samples, for the annotations that can give two groups."""
     offered = {}
-    for annotation, groups in annotated.items():
-        kept = {name: tuple(filter(present.__contains__, members)) for name, members in groups.items()}
-        kept = {name: members for name, members in kept.items() if members}
-        if len(kept) > 1 and any(len(members) > 1 for members in kept.values()):
-            offered[annotation] = kept
+    crossed = _crossed_with(annotations, cross)
+    for name in annotations.for_groups:
+        groups = members(_labels(annotations, (name, *crossed)), set(samples))
+        if name not in crossed and len(groups) > 1 and any(len(group) > 1 for group in groups.values()):
+            offered[name] = groups
     return offered
 
 
-def _narrow(offered: dict[str, Groups], group_column: str | None) -> dict[str, Groups]:
+def members(group_of: Mapping[str, str], among: Container[str]) -> Groups:
+    groups: dict[str, list[str]] = {}
+    for sample, group in group_of.items():
+        if sample in among:
+            groups.setdefault(group, []).append(sample)
+    return {group: tuple(samples) for group, samples in groups.items()}
+
+
+def find_grouping(annotations: Annotations, samples: Sequence[str], design: Design) -> Grouping:
+    used: tuple[str, ...] = ()
+    if design.by_columns:
+        labelled = _from_columns(design, samples)
+    else:
+        used = (_group_annotation(annotations, samples, design), *_crossed_with(annotations, design.cross))
+        labelled = _labels(annotations, used)
+    names = _Names(labelled.values(), design.rename)
+    given = {sample: names.find(group, "groups") for sample, group in labelled.items()}
+    case, control = (names.find(name, "groups") for name in design.groups or ("case", "control"))
+    if case == control:
+        raise Refusal("Choose two different groups to compare.", setting="groups", flags="Mend --groups or --rename.")
+    fitted = tuple(dict.fromkeys([case, control, *(names.find(name, "other_groups") for name in design.other_groups)]))
+
+    moves = dict(split_pair(text, samples) for text in design.move)
+    moved = {_named([sample], samples, "move")[0]: names.find(group, "move") for sample, group in moves.items()}
+    left_out = _named(design.leave_out, samples, "leave_out")
+    placed = given | moved
+    group_of = {sample: placed[sample] for sample in samples if sample in placed and sample not in left_out}
+    for group in fitted:
+        if group not in group_of.values():
+            raise Refusal(f"No sample is left in {group!r}.", setting="leave_out", flags="Mend --leave-out or --move.")
+
+    absent = [sample for sample, group in given.items() if group in fitted and sample not in samples]
+    unplaced = [sample for sample in samples if sample not in placed and sample not in left_out]
+    _check_unplaced(unplaced, absent, [sample for sample, group in group_of.items() if group in fitted], annotations)
+    remarks = [
+        *(_spellings(annotations.values[used[0]], group_of, fitted) if used else ()),
+        *(f"Sample {sample!r} was moved to {group!r}." for sample, group in moved.items() if sample not in left_out),
+        f"Left out at your wish: {listed(left_out, 12)}." if left_out else "",
+        f"The sample sheet also lists {listed(absent)}, which the matrix lacks." if absent else "",
+        _not_compared(group_of, fitted, unplaced),
+    ]
+    return Grouping(case, control, fitted, given, group_of, used, tuple(filter(None, remarks)))
+
+
+def split_pair(text: str, known: Iterable[str]) -> tuple[str, str]:
+    """OLD=NEW, where either name may itself hold an equals sign."""
+    labels = set(map(label, known))
+    cuts = [(text[:at].strip(), text[at + 1 :].strip()) for at, mark in enumerate(text) if mark == "="]
+    return next((cut for cut in reversed(cuts) if label(cut[0]) in labels), cuts[0])
+
+
+class _Names:
+    """A group answers to its old name and to its new one."""
+
+    def __init__(self, groups: Iterable[str], renames: Sequence[str]) -> None:
+        old = list(dict.fromkeys(groups))
+        new = {label(name): to for name, to in (split_pair(text, old) for text in renames)}
+        self._by_label = spelt_alike({label(name): new.get(label(name), name) for name in old})
+        self._by_label = {label(name): name for name in self._by_label.values()} | self._by_label
+        self.unknown = [name for name in new if name not in self._by_label]
+
+    def __contains__(self, name: str) -> bool:
+        return label(name) in self._by_label
+
+    def find(self, name: str, setting: str) -> str:
+        groups = list(dict.fromkeys(self._by_label.values()))
+        if self.unknown:
+            raise ask(f"There is no group called {self.unknown[0]!r} to rename.", "rename", groups)
+        if name not in self:
+            raise ask(f"There is no group called {name!r}.", setting, groups)
+        return self._by_label[label(name)]
+
+
+def _crossed_with(annotations: Annotations, cross: Sequence[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(choose(name, list(annotations.values), "cross") for name in cross))
+
+
+def _labels(annotations: Annotations, names: Sequence[str]) -> dict[str, str]:
+    parts = [spelt_alike(annotations.values[name]) for name in names]
+    known = (sample for sample in parts[0] if all(sample in part for part in parts))
+    return {sample: ", ".join(part[sample] for part in parts) for sample in known}
+
+
+def _group_annotation(annotations: Annotations, samples: Sequence[str], design: Design) -> str:
+    """The annotation that holds both groups."""
+    offered = groupings(annotations, samples, design.cross)
     if not offered:
-        raise Refusal(
-            "Nothing sorts the samples into two groups with replicates. Add a sample sheet, or pick the columns.",
-            setting="case_columns",
-            flags=f"Give the sheet with --samples, or {_BY_COLUMNS}.",
-        )
-    if group_column is None:
-        return offered
-    annotation = choose(group_column, list(offered), "group_column")
-    return {annotation: offered[annotation]}
-
-
-def _find_groups(offered: dict[str, Groups], wanted: Sequence[str] | None) -> tuple[str, str, str]:
-    """The annotation that holds both groups, and their names as it spells them."""
-    holders = []
+        raise no_groups(annotations, samples)
+    if design.group_column is not None:
+        name = choose(design.group_column, list(offered), "group_column")
+        offered = {name: offered[name]}
+    wanted, holders = design.groups or (), {}
     for annotation, groups in offered.items():
-        names = {_label(name): name for name in groups}
-        if wanted and all(_label(name) in names for name in wanted):
-            holders.append((annotation, names[_label(wanted[0])], names[_label(wanted[1])]))
-    if not holders or holders[0][1] == holders[0][2]:
-        fault = "Choose two different groups to compare."
-        if wanted and not holders:
+        names = _Names(groups, design.rename)
+        if wanted and all(name in names for name in wanted):
+            holders[annotation] = tuple(
+                frozenset(s for old in groups if names.find(old, "") == names.find(name, "") for s in groups[old])
+                for name in wanted
+            )
+    if not holders:
+        fault = "This is an expression matrix. Choose two different groups to compare."
+        if wanted:
             fault = f"No sample annotation has both {wanted[0]!r} and {wanted[1]!r}."
         on_offer = "; ".join(f"{listed(list(groups), 12)} (in {annotation})" for annotation, groups in offered.items())
         raise Refusal(
@@ -114,16 +150,40 @@ def _find_groups(offered: dict[str, Groups], wanted: Sequence[str] | None) -> tu
             flags="Name them with --groups CASE CONTROL.",
             choices=list(dict.fromkeys(name for groups in offered.values() for name in groups)),
         )
-    if len({(offered[annotation][case], offered[annotation][control]) for annotation, case, control in holders}) > 1:
-        raise ask(
-            "More than one annotation has both groups. Choose one.", "group_column", [holder[0] for holder in holders]
+    if len(set(holders.values())) > 1:
+        raise ask("More than one annotation has both groups. Choose one.", "group_column", list(holders))
+    return next(iter(holders))
+
+
+def no_groups(annotations: Annotations, samples: Sequence[str]) -> Refusal:
+    """Why no annotation gives two groups."""
+    if not annotations.from_sheet:
+        return Refusal(
+            "Nothing sorts this matrix's samples into two groups with replicates. Add a sample sheet, or pick the "
+            "columns.",
+            setting="case_columns",
+            flags=f"Give the sheet with --samples, or {_BY_COLUMNS}.",
         )
-    return holders[0]
+    reasons = []
+    for name in annotations.for_groups[:8]:
+        groups = members(_labels(annotations, (name,)), set(samples))
+        reason = {0: "is empty", 1: f"says only {listed(list(groups))}"}.get(len(groups), "differs for every sample")
+        reasons.append(f"{name!r} {reason}")
+    return Refusal(
+        "The sample sheet gives no two groups with replicates: "
+        f"{'; '.join(reasons) or 'it holds nothing but the names of the samples'}. "
+        "It needs a column that gives the samples of each group the same word.",
+        setting="case_columns",
+        flags=f"Mend the file given to --samples, or {_BY_COLUMNS}.",
+    )
 
 
-def _from_columns(design: Design, samples: Sequence[str]) -> Comparison:
-    case = _picked("case", design.case_columns or (), samples)
-    control = _picked("control", design.control_columns or (), samples)
+def _from_columns(design: Design, samples: Sequence[str]) -> dict[str, str]:
+    case = _named(design.case_columns or (), samples, "case_columns")
+    control = _named(design.control_columns or (), samples, "control_columns")
+    for role, picked in (("case", case), ("control", control)):
+        if not picked:
+            raise ask(f"No {role} sample is picked.", f"{role}_columns", samples)
     if both := [name for name in case if name in control]:
         raise Refusal(
             f"A sample cannot be both a case and a control: {listed(both)}.",
@@ -132,18 +192,47 @@ def _from_columns(design: Design, samples: Sequence[str]) -> Comparison:
             choices=samples,
         )
     case_name, control_name = design.groups or ("case", "control")
-    return Comparison(case_name, control_name, case, control)
+    return dict.fromkeys(case, case_name) | dict.fromkeys(control, control_name)
 
 
-def _picked(role: str, names: Sequence[str], samples: Sequence[str]) -> tuple[str, ...]:
+def _named(names: Sequence[str], samples: Sequence[str], setting: str) -> tuple[str, ...]:
     matches = match_columns(names, samples)
-    unknown = [name for name, match in zip(names, matches, strict=True) if match is None]
-    if unknown or not names:
-        fault = f"The matrix has no sample called {listed(unknown)}." if unknown else f"No {role} sample is picked."
+    if unknown := [name for name, match in zip(names, matches, strict=True) if match is None]:
         raise Refusal(
-            f"{fault} The samples are {listed(samples, 12)}.",
-            setting=f"{role}_columns",
-            flags=f"Name each with --{role}-columns.",
+            f"The matrix has no sample called {listed(unknown)}. The samples are {listed(samples, 12)}.",
+            setting=setting,
+            flags=f"Mend {flag(setting)}.",
             choices=samples,
         )
     return tuple(dict.fromkeys(filter(None, matches)))
+
+
+def _check_unplaced(unplaced: list[str], absent: list[str], compared: list[str], annotations: Annotations) -> None:
+    """A sample with no group may be one that was meant to be compared."""
+    for name, columns in annotations.same_name.items():
+        if (dropped := [column for column in columns if column in unplaced]) and set(columns) & set(compared):
+            raise Refusal(
+                f"{len(columns)} columns of the matrix are called {name!r}, so nothing says which is that sample. Give "
+                f"each its own name, or put {dropped[0]!r} on the sample sheet too.",
+                flags="Or name it with --move or --leave-out.",
+            )
+    if absent and unplaced:
+        raise Refusal(
+            f"The sample sheet lists {listed(absent)}, which the matrix lacks, and gives no group for "
+            f"{listed(sorted(unplaced))}. A name may be misspelt.",
+            flags=f"Mend the file given to --samples, or {_BY_COLUMNS}.",
+        )
+
+
+def _spellings(typed: Mapping[str, str], group_of: Mapping[str, str], fitted: Sequence[str]) -> list[str]:
+    usual = spelt_alike(typed)
+    odd = {typed[sample]: usual[sample] for sample in typed if group_of.get(sample) in fitted}
+    return [f"The label {label!r} was taken to mean {meant!r}." for label, meant in odd.items() if label != meant]
+
+
+def _not_compared(group_of: Mapping[str, str], fitted: Sequence[str], unplaced: Sequence[str]) -> str:
+    others = {group: samples for group, samples in members(group_of, group_of).items() if group not in fitted}
+    parts = [f"{counted(len(samples), 'sample')} labelled {group!r}" for group, samples in others.items()]
+    parts = parts[:6] + [f"{len(parts) - 6} more groups"] * (len(parts) > 6)
+    parts += [f"{listed(unplaced)} with no group"] * bool(unplaced)
+    return f"Not in this comparison: {'; '.join(parts)}." if parts else ""

@@ -23,6 +23,13 @@ def match_columns(names: Sequence[str], columns: Sequence[str]) -> list[str | No
 
 def sheet_annotations(sheet: Table, samples: Sequence[str]) -> dict[str, dict[str, str]]:
     """Annotation -> sample -> value. A sample that the matrix lacks keeps the sheet's name for it."""
+    if sheet.by_position:
+        if len(sheet.cells) != len(samples):
+            raise Refusal(
+                f"The class file labels {len(sheet.cells)} samples, but the matrix has {len(samples)}.",
+                flags="Check the file given to --samples.",
+            )
+        return {name: dict(zip(samples, cells, strict=True)) for name, cells in sheet.cells.items()}
     columns = {name: [" ".join(cell.split()) for cell in cells] for name, cells in sheet.cells.items()}
     key = max(columns, key=lambda name: len(set(match_columns(columns[name], samples)) - {None}))
     if match_columns([key], samples) != [None]:

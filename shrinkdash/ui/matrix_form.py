@@ -1,58 +1,143 @@
 """The controls that pick two groups of samples from an expression matrix."""
 
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from shrinkdash.analysis import Source
-from shrinkdash.expression import groupings, sample_columns
 from shrinkdash.inputs import Design
-from shrinkdash.inputs.design import TESTS
 from shrinkdash.refusal import Refusal
-from shrinkdash.ui.intake import Candidate, revise, sample_sheet_uploader
+from shrinkdash.ui import forms, intake, tab
+from shrinkdash.ui.safe_text import as_markdown
+from shrinkdash.ui.widgets import show_refusal
+from shrinkdash.workspace import Comparison, InputFile
 
-_BY_HAND = "(pick the columns myself)"
+_BY_HAND = ""
+_AWAITED = ("groups", "case_columns", "control_columns")
 
 
-def show(candidate: Candidate, source: Source) -> None:
+def redesign(**changes: Any) -> None:
+    """Change fields of the current comparison's design."""
+    workspace = tab.workspace()
+    workspace.revise(design=replace(workspace.current.design, **changes))
+
+
+def design_control(design: Design, name: str, **look: Any) -> None:
+    forms.control(design, name, lambda new: redesign(**{name: getattr(new, name)}), **look)
+
+
+def show(comparison: Comparison) -> None:
     st.subheader("Which samples to compare", anchor=False)
-    sample_sheet_uploader()
+    refusal = comparison.refusal
     try:
-        offered = groupings(source.table, source.sample_sheet)
-    except Refusal:
-        offered = {}  # the page has shown why
-    design, sheet = candidate.design, source.sample_sheet
-    if sheet:
-        st.text(f"Sample sheet: {sheet.name}")
-    # Half-made choices must outlast a redraw, so these keys follow the files and not each change.
-    suffix = f"{source.table.sha256}_{source.table.sheet}_{sheet and sheet.sha256}"
+        source = comparison.source
+        offered = source.groupings
+    except Refusal as unreadable:
+        show_refusal(unreadable)
+        _sample_sheet(comparison)
+        return
+    design = comparison.design
+    by_hand = not offered or design.case_columns is not None or design.control_columns is not None
+    if refusal and refusal.setting in _AWAITED and (offered or by_hand) and not (comparison.samples and not offered):
+        st.info(
+            "This is an expression matrix. Choose the two groups of samples to compare."
+            if offered
+            else "This is an expression matrix. Add a sample sheet, or pick each group's samples."
+        )
+    elif refusal and refusal.setting == "matrix_scale":
+        st.warning(as_markdown(refusal.cause))
+    elif refusal:
+        show_refusal(refusal)
 
+    way = _BY_HAND if by_hand else _annotation_in_use(source)
     with st.grid(columns=4, min_column_width=200):
-        ways = [*offered, _BY_HAND]
-        used = _BY_HAND if design.case_columns else design.group_column
-        way = st.selectbox("Groups from", ways, ways.index(used) if used in ways else 0, key=f"way_{suffix}")
-        chosen: dict[str, Any]
-        if way == _BY_HAND:
-            chosen = _pick_columns(sample_columns(source.table), design, suffix)
+        if offered:
+            ways = {name: name for name in offered} | {_BY_HAND: "(pick the samples myself)"}
+            forms.select("Groups from", ways, way, _take_way, "way")
+        if by_hand:
+            _pick_columns(source.matrix.samples, design)
         else:
-            chosen = _pick_groups(list(offered[way]), design, f"{suffix}_{way}") | {"group_column": way}
-        test = st.selectbox("Test", TESTS, list(TESTS).index(design.test), TESTS.__getitem__, key=f"test_{suffix}")
-    if all(chosen.values()) and (wanted := Design(**chosen, test=test)) != design:
-        revise(design=wanted)
-        st.rerun()
+            _pick_groups(source, way, comparison.serial)
+        if design.matrix_scale or (refusal and refusal.setting == "matrix_scale"):
+            design_control(design, "matrix_scale")
+    _sample_sheet(comparison)
 
 
-def _pick_groups(groups: list[str], design: Design, suffix: str) -> dict[str, Any]:
-    picked = tuple(
-        st.selectbox(label, groups, groups.index(name) if name in groups else None, key=f"{label}_{suffix}")
-        for label, name in zip(("Case (up is higher here)", "Control"), design.groups or ("", ""), strict=True)
-    )
-    return {"groups": picked if all(picked) else None}
+def _annotation_in_use(source: Source) -> str:
+    """The one that she chose, or else one that has her groups, or else the likeliest: that with the fewest."""
+    offered, design = source.groupings, source.design
+    if design.group_column in offered:
+        return str(design.group_column)
+    return min(offered, key=lambda name: (not set(design.groups or ()) <= set(offered[name]), len(offered[name])))
 
 
-def _pick_columns(samples: tuple[str, ...], design: Design, suffix: str) -> dict[str, Any]:
+def _regroup(**changes: Any) -> None:
+    """What she said about the old groups does not hold for new ones."""
+    design = tab.workspace().current.design.without_groups()
+    st.session_state.pop("half_chosen", None)
+    tab.workspace().revise(design=replace(design, **{"rename": (), "move": (), "adjust": None} | changes))
+
+
+def _take_way(way: str) -> None:
+    columns = () if way == _BY_HAND else None
+    _regroup(group_column=way or None, cross=(), case_columns=columns, control_columns=columns)
+
+
+def _pick_groups(source: Source, way: str, serial: int) -> None:
+    design = source.design
+    groups = {name: f"{design.new_name(name)} ({len(samples)})" for name, samples in source.groupings[way].items()}
+    owner, half = st.session_state.get("half_chosen", (None, None))
+    picked = list(design.groups or (half if owner == serial else (None, None)))
+    names = list(groups)
+    for side, label in enumerate(("Case (up is higher here)", "Control")):
+        take = partial(_take_group, way, names, picked, side, serial)
+        forms.select(label, groups, picked[side], take, f"group_{side}", placeholder="Choose a group")
+    if others := [name for name in source.groupings if name != way] + list(design.cross):
+        hint = "To compare within one condition only, such as knockout against wild type in the cold."
+        take_cross = partial(_take_cross, way)
+        forms.several("Split further by", others, design.cross, take_cross, "cross", help=hint, placeholder="Nothing")
+
+
+def _take_cross(way: str, names: tuple[str, ...]) -> None:
+    _regroup(group_column=way, cross=names)
+
+
+def _take_group(way: str, names: list[str], before: list[str | None], side: int, serial: int, name: str | None) -> None:
+    picked = before.copy()
+    picked[side] = name
+    if name and name == before[1 - side]:
+        picked[1 - side] = before[side]
+    if name and len(names) == 2:
+        picked[1 - side] = names[1 - names.index(name)]
+    st.session_state["half_chosen"] = serial, picked
+    redesign(groups=tuple(picked) if all(picked) else None, group_column=way, accept_confounding=False)
+
+
+def _pick_columns(samples: tuple[str, ...], design: Design) -> None:
     labels = {"case_columns": "Case samples (up is higher here)", "control_columns": "Control samples"}
-    return {
-        name: tuple(st.multiselect(label, samples, getattr(design, name), key=f"{name}_{suffix}"))
-        for name, label in labels.items()
-    }
+    for name, other in zip(labels, reversed(labels), strict=True):
+        free = [sample for sample in samples if sample not in (getattr(design, other) or ())]
+        forms.several(labels[name], free, getattr(design, name) or (), partial(_take_columns, name), name)
+
+
+def _take_columns(name: str, samples: tuple[str, ...]) -> None:
+    redesign(**{name: samples}, accept_confounding=False)
+
+
+def _sample_sheet(comparison: Comparison) -> None:
+    if comparison.samples:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text(f"Sample sheet: {comparison.samples.name}")
+            st.button("Remove the sheet", type="tertiary", icon=":material/close:", on_click=_take_sheet, args=(None,))
+    else:
+        about = "A row for each sample, with its name, its group, and any pair or batch. A CLS file works too."
+        intake.uploader("Sample sheet (optional)", _take_sheet, "samples", help=about, width=520)
+
+
+def _take_sheet(file: InputFile | None) -> None:
+    if file:
+        file.table()  # one that cannot be read changes nothing
+    _regroup(group_column=None, cross=(), case_columns=None, control_columns=None)
+    tab.workspace().revise(samples=file)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from shrinkdash.expression import compare_groups, groupings, sample_columns
+from shrinkdash.analysis import Source
 from shrinkdash.inputs.design import Design
 from shrinkdash.inputs.files import read_table
 from shrinkdash.inputs.reading import Reading
@@ -14,6 +14,10 @@ VALUES = np.random.default_rng(0).normal(8, 1, (40, 6)).round(3)
 NAMES = ("a1", "a2", "a3", "b1", "b2", "b3")
 KO_WT = Design(groups=("KO", "WT"))
 SHEET = "sample,group\na1,WT\na2,WT\na3,WT\nb1,KO\nb2,KO\nb3,KO\n"
+
+
+def compare_groups(*arguments):
+    return Source(*arguments).study
 
 
 def read(text):
@@ -33,7 +37,7 @@ def test_ids_and_annotation_are_not_samples():
     rows = np.arange(40)
     symbols = [f"S{row}" for row in rows]
     table = matrix(probe=rows + 1000, Symbol=symbols, ENTREZID=rows * 7, peptides=rows % 5, GC=rows / 41)
-    assert sample_columns(table) == NAMES
+    assert Source(table).matrix.samples == NAMES
     study = compare_groups(table, Reading(), KO_WT, read(SHEET))
     assert (study.ids[1], study.symbols[1], list(study.rows)) == ("1001", "S1", list(table.cells))
     study = compare_groups(table, Reading(id_column="ENTREZID", symbol_column="none"), KO_WT, read(SHEET))
@@ -46,7 +50,7 @@ def test_detection_p_values_are_not_samples():
     table = matrix(
         id=[f"g{row}" for row in range(40)], **{f"{name}.Detection Pval": VALUES[:, 0] / 20 for name in NAMES}
     )
-    assert sample_columns(table) == NAMES
+    assert Source(table).matrix.samples == NAMES
     assert compare_groups(table, Reading(), KO_WT, read(SHEET)).ids[0] == "g0"
 
 
@@ -89,8 +93,10 @@ def test_only_annotations_that_give_two_groups_are_offered():
         f"{name},{name}_x,mouse,{genotype}\n"
         for name, genotype in zip(NAMES, ["AA", "AA", "Aa", "aa", "aa", "NA"], strict=True)
     )
-    assert groupings(matrix(), read(sheet)) == {"genotype": {"AA": ("a1", "a2"), "Aa": ("a3",), "aa": ("b1", "b2")}}
-    assert groupings(matrix(), None) == {}
+    assert Source(matrix(), sample_sheet=read(sheet)).groupings == {
+        "genotype": {"AA": ("a1", "a2"), "Aa": ("a3",), "aa": ("b1", "b2")}
+    }
+    assert Source(matrix()).groupings == {}
 
 
 TWO_WAYS = "id,treated,smoker\na1,no,no\na2,no,yes\na3,no,no\nb1,yes,yes\nb2,yes,no\nb3,yes,no\n"
@@ -151,7 +157,7 @@ def test_a_geo_series_matrix_brings_its_own_groups():
     table = series_matrix(VALUES)
     tissue = {"normal": ("GSM1", "GSM2", "GSM3"), "tumour": ("GSM4", "GSM5", "GSM6")}
     sex = {"F": ("GSM2", "GSM4"), "M": ("GSM3", "GSM5", "GSM6")}
-    assert groupings(table, None) == {"title": tissue, "tissue": tissue, "sex": sex}
+    assert Source(table).groupings == {"title": tissue, "tissue": tissue, "sex": sex}
     study = compare_groups(table, Reading(), Design(groups=("Tumour", "normal")), None)
     assert_last_three_against_first_three(study)
     assert study.ids[0] == "7000"

@@ -5,13 +5,17 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from shrinkdash.expression import compare_groups
+from shrinkdash.analysis import Source
 from shrinkdash.inputs.design import Design
 from shrinkdash.inputs.files import read_table
 from shrinkdash.inputs.reading import Reading
 from shrinkdash.refusal import Refusal
 
 SAMPLES = ["case1", "case2", "case3", "control1", "control2", "control3"]
+
+
+def compare_groups(*arguments):
+    return Source(*arguments).study
 
 
 def logs(rows=300, seed=0):
@@ -35,7 +39,7 @@ def test_the_moderated_t_agrees_with_limma(name):
     assert (np.isfinite(study.z) == tested).all()
     assert study.total_tests == tested.sum()
     assert set(study.notes[~tested]) <= {"a group has no values"}
-    ours = {"effect": study.effect.values, **study.expression.statistics}
+    ours = {"effect": study.effect.values, **study.extra_columns}
     for column, found in ours.items():
         np.testing.assert_allclose(found[tested], limma[column][tested], rtol=1e-8, atol=1e-9)
     np.testing.assert_allclose(2 * stats.norm.sf(np.abs(study.z)), limma.p, rtol=1e-7)
@@ -48,7 +52,7 @@ def test_the_plain_tests_agree_with_scipy(test):
     values[:10, 0] = values[5:15, 4] = np.nan
     expected = stats.ttest_ind(values[:, :3], values[:, 3:], axis=1, equal_var=test == "pooled", nan_policy="omit")
     study = compare(values, test)
-    np.testing.assert_allclose(study.expression.statistics["df"], expected.df)
+    np.testing.assert_allclose(study.extra_columns["df"], expected.df)
     np.testing.assert_allclose(study.z, np.sign(expected.statistic) * stats.norm.isf(expected.pvalue / 2))
     assert study.notes[0] == "tested without its missing values"
 
@@ -62,7 +66,7 @@ def test_null_genes_give_standard_normal_z():
 @pytest.mark.parametrize("test", ["moderated", "pooled", "welch"])
 def test_swapping_the_groups_flips_z_and_rescaling_changes_nothing(test):
     values = logs()
-    np.testing.assert_allclose(compare(values[:, ::-1] / 2 - 3, test).z, -compare(values, test).z, atol=1e-9)
+    np.testing.assert_allclose(compare(values[:, ::-1] * 2 - 3, test).z, -compare(values, test).z, atol=1e-9)
 
 
 @pytest.mark.parametrize("test", ["pooled", "welch"])

@@ -11,10 +11,10 @@ from shrinkdash.analysis.results import computed_columns
 from shrinkdash.common.arrays import Ints
 from shrinkdash.common.text import shortened
 from shrinkdash.figures.chart import GREY, SLATE, Axis, Chart, Guide, Layer, Line, Points
+from shrinkdash.figures.named_cells import group_colours, name_ticks
 from shrinkdash.figures.volcano import effect_title
 from shrinkdash.genes.index import gene_index
 from shrinkdash.genes.naming import brief, row_names, take
-from shrinkdash.inputs.study import Expression
 from shrinkdash.wording.summary import up_means
 
 MOST_INTERVALS = 40
@@ -71,8 +71,12 @@ def _file_name(kind: str, gene: str, row: int) -> str:
     return f"{kind}_{re.sub('[^A-Za-z0-9]+', '-', gene)[:20].strip('-')}_row_{row + 1}"
 
 
-def _posterior(analysis: Analysis, row: int, name: str) -> Chart:
-    place = int(analysis.ranking.places[row])
+def _name(analysis: Analysis, row: int) -> str:
+    return brief(row_names(analysis.study, np.array([row]))[0], 40)
+
+
+def posterior_chart(analysis: Analysis, row: int) -> Chart:
+    place, name = int(analysis.ranking.places[row]), _name(analysis, row)
     z = float(analysis.ranking.z[place])
     bins = {key: posterior_bins(analysis.fits[key], z) for key in analysis.leading_first}
     # The spike at zero can be a hundred times the rest, so the chart is scaled to the rest.
@@ -106,22 +110,25 @@ def _posterior(analysis: Analysis, row: int, name: str) -> Chart:
     )
 
 
-def _samples(expression: Expression, row: int, name: str) -> Chart:
-    groups = [(expression.control_name, expression.control[row]), (expression.case_name, expression.case[row])]
+def samples_chart(analysis: Analysis, row: int) -> Chart | None:
+    """None for a table of results, which has no samples."""
+    if (experiment := getattr(analysis.source, "experiment", None)) is None:
+        return None
+    groups, name = experiment.by_group(row), _name(analysis, row)
+    colours = group_colours(list(experiment.groups))
     layers: list[Layer] = []
-    for position, (_, values) in enumerate(groups):
-        known = values[np.isfinite(values)]
-        if len(known):
+    for position, (group, (samples, values)) in enumerate(groups.items()):
+        if len(known := np.flatnonzero(np.isfinite(values))):
+            across = position + np.linspace(-0.2, 0.2, len(known) + 2)[1:-1]
+            hover = [f"{samples[at]}: {values[at]:.2f}" for at in known]
             layers += [
-                Line([position - 0.3, position + 0.3], [known.mean()] * 2, GREY),
-                Points(position + np.linspace(-0.2, 0.2, len(known) + 2)[1:-1], known, SLATE, size=8),
+                Line([position - 0.3, position + 0.3], [values[known].mean()] * 2, GREY),
+                Points(across, values[known], colours[group], size=8, hover=hover),
             ]
-    x = Axis("", limits=(-0.6, 1.6), ticks=[(at, shortened(group, 30)) for at, (group, _) in enumerate(groups)])
-    y, note = Axis(f"Log expression of {name}"), "Lines are the group means."
-    return Chart(_file_name("samples", name, row), "Its samples", x, y, layers, note=note, height=340)
+    x = Axis("", limits=(-0.6, len(groups) - 0.4), ticks=name_ticks(list(groups)))
+    y, note = Axis(f"log2 expression of {name}"), "Lines are the group means."
+    return Chart(_file_name("samples", name, row), "Its samples", x, y, layers, note=note, height=320)
 
 
 def gene_charts(analysis: Analysis, row: int) -> list[Chart]:
-    expression = analysis.study.expression
-    name = shortened(row_names(analysis.study, np.array([row]))[0], 40)
-    return [_posterior(analysis, row, name), *([_samples(expression, row, name)] if expression else [])]
+    return list(filter(None, (posterior_chart(analysis, row), samples_chart(analysis, row))))

@@ -30,7 +30,7 @@ class Medium:
     hovers: bool = False
 
 
-SCREEN = Medium(1500, (7.6 / 400, 16 / 320), hovers=True)  # the narrowest plot; in a wider one, labels only move apart
+SCREEN = Medium(1500, (7.6 / 400, 15 / 300), hovers=True)  # the narrowest plot; in a wider one, labels only move apart
 PRINT = Medium(60_000, (5.8 / 430, 10.5 / 270))
 REPORT = Medium(5000, PRINT.letter)
 MOST_MARKED = 4000
@@ -153,7 +153,7 @@ class Volcano:
         colouring = _by_tier if tiers else _by_direction
         layers: list[Layer] = [*self._coloured(analysis, drawn, colouring, named=True), *self._guides(lists, tiers)]
         if len(shown := marked[:MOST_MARKED]):
-            name = shortened(gene_set, 40) or "Your genes"
+            name = shortened(gene_set, 40) or "Chosen genes"
             size = 10 if len(shown) <= MOST_LABELS else 8
             layers.append(self._points(ranking, shown, HIGHLIGHT, name=name, size=size, marker="diamond"))
             layers += self._coloured(analysis, shown[:MOST_LABELS], colouring, named=False)
@@ -173,7 +173,7 @@ class Volcano:
             )
         note = "Dotted lines are the cut-offs." if any(one.size for one in lists) else ""
         axes, direction = (self._x_axis, self._y_axis), up_means(ranking.study)
-        return Chart("volcano", self._title, *axes, layers, labels, note, 440, " ".join(omitted), direction)
+        return Chart("volcano", self._title, *axes, layers, labels, note, 420, " ".join(omitted), direction)
 
     def _to_label(self, ranking: Ranking, chosen: Ints, top: Ints, count: int) -> Ints:
         """The places of the chosen genes and then of `count` top genes. Each gene comes once."""

@@ -1,67 +1,91 @@
-"""One gene under each prior."""
+"""One gene's card: its verdict and estimates, its other probes, and the same gene in the other comparisons."""
+
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import streamlit as st
 
-from shrinkdash.analysis import Analysis
+from shrinkdash.analysis import Analysis, one_gene
+from shrinkdash.analysis.by_gene import probes_of
 from shrinkdash.common.text import shortened
-from shrinkdash.figures.genes import gene_charts
+from shrinkdash.figures.genes import posterior_chart, samples_chart
 from shrinkdash.genes.naming import row_names
 from shrinkdash.model.fitting import Fit
+from shrinkdash.refusal import Refusal
+from shrinkdash.ui.gene_table import ROW_HEIGHT, column_looks
 from shrinkdash.ui.safe_text import as_markdown
-from shrinkdash.ui.widgets import KEEP, prior_heading, show_charts
-from shrinkdash.wording import gene
-from shrinkdash.wording.display import estimate_lines
+from shrinkdash.ui.tab import workspace
+from shrinkdash.ui.widgets import KEEP, prior_heading, show_chart, show_rows
+from shrinkdash.wording import display, gene
+from shrinkdash.workspace.same_gene import same_gene
 
-
-@st.cache_resource(scope="session", max_entries=64, show_spinner=False)
-def _rank_store(key: str, null: str, prior: str, place: int) -> dict[str, gene.Ranks]:  # noqa: ARG001
-    """A place to keep one gene's ranks. A cached function could not show a progress bar while drawing them."""
-    return {}
-
-
-def _ranks(analysis: Analysis, fit: Fit, place: int) -> gene.Ranks:
-    store = _rank_store(analysis.source.key, analysis.model.null, repr(fit.prior), place)
-    if not store:
-        bar, batches = st.empty(), []
-        for batch in gene.rank_draws(fit, place):
-            batches.append(batch)
-            bar.progress(sum(map(len, batches)) / gene.rank_draw_count(len(fit.z)), "Drawing ranks")
-        bar.empty()
-        store["ranks"] = gene.Ranks(np.concatenate(batches))
-    return store["ranks"]
+_RANKED_AT_ONCE = 12_000  # larger tables are ranked on request
+_MOST_PROBES = 100
 
 
 def show(analysis: Analysis, row: int) -> None:
-    ranking = analysis.ranking
-    place = int(ranking.places[row])
-    st.subheader(as_markdown("About " + shortened(row_names(ranking.study, np.array([row]))[0], 80)), anchor=False)
-    st.text(gene.description(analysis, row))
-    if place < 0:
+    name = shortened(row_names(analysis.study, np.array([row]))[0], 80)
+    st.subheader(as_markdown(f"About {name}"), anchor=False)
+    is_tested = bool(analysis.ranking.places[row] >= 0)
+    st.text(f"{gene.description(analysis, row)}\n{gene.verdict(analysis.recommended, row)}")
+    if is_tested:
+        estimates = gene.estimates(analysis, row)
+        with st.grid(columns=len(estimates), min_column_width=240):
+            for key, (effect, *_) in estimates.items():
+                with st.container(border=True, gap="xxsmall", height="stretch"):
+                    prior_heading(analysis.lists[key].label, analysis.lists[key].colour)
+                    st.text(effect)
+                    st.caption(as_markdown(gene.verdict(analysis.lists[key], row)))
+    if len(probes := probes_of(analysis, row)) > 1:
+        _table(gene.probes_heading(analysis, len(probes)), display.probe_columns(analysis, probes[:_MOST_PROBES]))
+    _in_other_comparisons(row)
+    if is_tested and (samples := samples_chart(analysis, row)):
+        show_chart(samples)
+    if is_tested and (more := st.expander("For the statistician", key="gene_statistics", on_change="rerun")).open:
+        with more:
+            st.text("\n".join(f"{analysis.lists[key].label}. {'. '.join(rest)}." for key, rest in estimates.items()))
+            show_chart(posterior_chart(analysis, row))
+            if not analysis.ranking.is_partial:
+                _show_ranks(analysis, row)
+
+
+def _table(heading: str, columns: Sequence[display.Column]) -> None:
+    st.markdown(f"**{heading}**")
+    show_rows(display.as_frame(columns), column_config=column_looks(columns), row_height=ROW_HEIGHT, alt=heading)
+
+
+def _in_other_comparisons(row: int) -> None:
+    if len(workspace().comparisons) < 2:
         return
-    with st.grid(columns=len(analysis.lists), min_column_width=240):
-        for key, gene_list in analysis.lists.items():
-            with st.container(border=True, gap="xsmall", height="stretch"):
-                prior_heading(gene_list.label, gene_list.colour)
-                st.text(gene.verdict(gene_list, place))
-                st.caption("  \n".join(estimate_lines(analysis, row, key)))
-    show_charts(gene_charts(analysis, row))
-    if not ranking.is_partial:
-        _show_ranks(analysis, row, place)
+    try:
+        found = same_gene(workspace(), row)
+    except Refusal as refusal:
+        st.caption(as_markdown(f"It cannot be shown in the other comparisons. {refusal.cause}"))
+        return
+    if len(found) > 1:
+        _table("In each comparison", display.comparison_columns(found))
 
 
-def _show_ranks(analysis: Analysis, row: int, place: int) -> None:
+def _drawn_ranks(fit: Fit, place: int) -> one_gene.Ranks:
+    bar, batches = st.empty(), []
+    for batch in one_gene.rank_draws(fit, place):
+        batches.append(batch)
+        bar.progress(sum(map(len, batches)) / one_gene.rank_draw_count(len(fit.z)), "Drawing ranks")
+    bar.empty()
+    return one_gene.Ranks(np.concatenate(batches))
+
+
+def _show_ranks(analysis: Analysis, row: int) -> None:
     st.markdown("**How sure is its rank?**")
-    if analysis.ranking.used > gene.RANKED_AT_ONCE and not st.toggle("Work out its rank", key=f"rank_{row}"):
+    if analysis.ranking.used > _RANKED_AT_ONCE and not st.toggle("Work out its rank", key=f"rank_{row}"):
         return
+    place, tests = int(analysis.ranking.places[row]), (analysis.source.key, analysis.model.null)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         top = st.number_input("Chance of being in the top", 1, None, 10, key="rank_top", width=190, **KEEP)
         with st.container(gap="xxsmall"):
-            for fit in analysis.fits.values():
-                ranks = _ranks(analysis, fit, place)
-                low, high = ranks.interval(analysis.rule.interval)
-                st.text(
-                    f"{fit.prior.label}: true rank {low:,} to {high:,} ({100 * analysis.rule.interval:g}% interval), "
-                    f"and a {ranks.chance_in_top(top):.0%} chance of the top {top:,}."
-                )
+            for key in analysis.leading_first:
+                fit = analysis.fits[key]
+                ranks = workspace().cached(f"ranks_{key}", (tests, fit.prior, place), partial(_drawn_ranks, fit, place))
+                st.text(f"{fit.prior.label}: {gene.rank_text(ranks, analysis.rule.interval, top)}")
             st.caption(f"By the size of the true z, in {len(ranks.draws):,} joint draws.")

@@ -1,7 +1,7 @@
 """A few rows of the results in a biologist's words, for a page or the report. Every cell is text."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -53,7 +53,7 @@ def _shrunken(analysis: Analysis, rows: Ints, key: str) -> list[str]:
     return _decimals(shrunken_effects(analysis.ranking, analysis.fits[key], rows))
 
 
-def evidence_columns(analysis: Analysis, rows: Ints) -> list[Column]:
+def _evidence_columns(analysis: Analysis, rows: Ints) -> list[Column]:
     """The recommended prior's effect, the raw one, p and the FDR."""
     study, ranking, leading = analysis.study, analysis.ranking, analysis.recommended_prior
     places, measure = ranking.places[rows], _measure(study)
@@ -102,7 +102,7 @@ def gene_columns(
 ) -> list[Column]:
     study, rows = analysis.study, lines.rows
     ranks = [f"{place + 1:,}" if place >= 0 else "" for place in analysis.ranking.places[rows].tolist()]
-    evidence = evidence_columns(analysis, rows)
+    evidence = _evidence_columns(analysis, rows)
     columns = [
         Column("rank", "Rank", ranks, "rank"),
         Column("name", "Gene", line_names(analysis, lines), "name", is_number=False),
@@ -129,6 +129,38 @@ def report_columns(analysis: Analysis, rows: Ints, *, each_prior: bool = False) 
     return columns
 
 
+def probe_columns(analysis: Analysis, rows: Ints) -> list[Column]:
+    """For the probes of one gene."""
+    by_key = {column.key: column for column in gene_columns(analysis, Lines(rows), with_reasons=True)}
+    return [by_key[key] for key in ("id", "name", "rank", "shrunken", "raw", "p", "fdr", "why") if key in by_key]
+
+
+def comparison_columns(found: Mapping[str, tuple[Analysis, int]]) -> list[Column]:
+    """One gene's row in each comparison, by the comparison's name. A row of −1 is a gene that it lacks."""
+    measures = {_measure(analysis.study) for analysis, _ in found.values()}
+    measure = f" {measures.pop()}" if len(measures) == 1 else ""
+    titles = {"higher": "Higher in", "shrunken": f"Shrunken{measure}", "raw": f"Raw{measure}", "p": "p", "fdr": "FDR"}
+    titles |= {"why": "Recommended"} | ({} if measure else {"scale": "Scale"})
+    lines = [_in_comparison(analysis, row) for analysis, row in found.values()]
+    numbers = ("shrunken", "raw", "p", "fdr")
+    columns = [
+        Column(key, title, [line.get(key, "") for line in lines], "", is_number=key in numbers)
+        for key, title in titles.items()
+    ]
+    return [Column("comparison", "Comparison", list(found), "", is_number=False), *(c for c in columns if any(c.cells))]
+
+
+def _in_comparison(analysis: Analysis, row: int) -> dict[str, str]:
+    if row < 0:
+        return {"why": "Not in this table"}
+    study, rows = analysis.study, np.array([row])
+    columns = [*_evidence_columns(analysis, rows), _listed(analysis, rows, with_reasons=True)]
+    cells = {column.key: column.cells[0] for column in columns} | {"scale": _measure(study)}
+    if study.signed and study.sides and abs(sign := analysis.ranking.directions(rows)[0]) == 1:
+        cells["higher"] = study.sides[int(sign < 0)]
+    return cells
+
+
 def as_frame(columns: Iterable[Column]) -> pd.DataFrame:
     return pd.DataFrame({column.title: column.cells for column in columns})
 
@@ -138,10 +170,6 @@ def display_table(analysis: Analysis, rows: Ints) -> pd.DataFrame:
 
 
 SCIENTIFIC_COLUMNS = ("p", "FDR")
-
-
-def in_view(analysis: Analysis, rows: Ints, *, selected_only: bool, by_effect: bool) -> Ints:
-    return rows
 
 
 def row_views(study: Study) -> dict[str, Ints]:

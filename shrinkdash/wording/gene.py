@@ -70,7 +70,7 @@ def description(analysis: Analysis, row: int) -> str:
     study, ranking = analysis.study, analysis.ranking
     place = int(ranking.places[row])
     if place < 0:
-        return f"This row was not used: {study.notes[row]}"
+        return shortened(study.ids.iloc[row], 60)
     parts = [shortened(study.ids.iloc[row], 60)] if study.symbols is not None else []
     parts += [f"Rank {place + 1:,} of {study.total_tests:,}", f"p = {p_text(ranking.z[place])}"]
     if study.effect and not np.isnan(study.effect.values[row]):
@@ -108,6 +108,10 @@ def rank_text(ranks: Ranks, level: float, top: int) -> str:
     low, high = ranks.interval(level)
     chance = f"a {ranks.chance_in_top(top):.0%} chance of the top {top:,}"
     return f"true rank {low:,} to {high:,} ({100 * level:g}% interval), and {chance}."
+
+
+def probes_heading(analysis: Analysis, count: int) -> str:
+    return f"Its {counted(count, _unit_of_genes(analysis))}, strongest first"
 
 
 def by_gene_note(analysis: Analysis) -> str:

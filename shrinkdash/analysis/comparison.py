@@ -30,10 +30,6 @@ class Tier:
     cut_off: float
     fdr: float  # of this tier together with those above it
 
-    @property
-    def reach(self) -> int:
-        return self.end
-
 
 class Analysis:
     """Cheap to make: the ranking holds the fits and the advice, so another rule never refits."""
@@ -49,7 +45,7 @@ class Analysis:
         # Those asked for come first, so that the advice never moves a column of theirs.
         self.fits = {key: self.fit(key) for key in (*model.priors, self.advice.prior, self.recommended_prior)}
         self.lists = {key: select(key, fit, ranking, rule) for key, fit in self.fits.items()}
-        self.bh = self.yardstick = bh_list(ranking, rule)
+        self.bh = bh_list(ranking, rule)
         by_bh = rule.recommended_prior == BH
         selection = bh_list(ranking, rule, rule.recommended_fdr) if by_bh else self.lists[self.recommended_prior]
         self.recommended = recommend(selection, self.fits[self.recommended_prior], rule)

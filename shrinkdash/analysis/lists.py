@@ -54,10 +54,6 @@ class GeneList:
         return len(self.places)
 
     @property
-    def reach(self) -> int:
-        return self.passing
-
-    @property
     def is_filtered(self) -> bool:
         return bool(self.least_effect) or self.large_enough is not None
 
@@ -131,6 +127,3 @@ def select(key: str, fit: Fit, ranking: Ranking, rule: Rule) -> GeneList:
     label, colour = fit.prior.label, fit.prior.colour
     least = least_effect(ranking, rule.min_fold_change, "min_fold_change")
     return GeneList(key, label, colour, criterion, ranking, max(cut_off, 0), passing, least, fit, most_fdr)
-
-
-yardstick = bh_list

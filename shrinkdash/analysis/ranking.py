@@ -23,6 +23,13 @@ def log10_p(z: Floats | float) -> Floats:
     return np.minimum(log_ndtr(-np.abs(z)) + np.log(2), 0) / np.log(10)
 
 
+def step_up(p: Floats, total: int) -> Floats:
+    """Benjamini–Hochberg q-values for the smallest of `total` p-values, given in rising order."""
+    scaled = p * total
+    scaled /= np.arange(1, len(p) + 1)
+    return np.ascontiguousarray(np.minimum(np.minimum.accumulate(scaled[::-1]), 1)[::-1])
+
+
 class Ranking:
     """A "row" counts in the input's order, and a "place" in this one. Unused rows have no place."""
 
@@ -58,10 +65,6 @@ class Ranking:
         """The tests under the null that their p-values assume, which is what diagnostics judge."""
         return Ranking(self.study) if self.null else self
 
-    @property
-    def null_is_off(self) -> bool:
-        return isinstance(self.bulk, Null) and self.bulk.clearly_off
-
     def strongest_first(self, rows: Ints) -> Ints:
         """Unused rows come last."""
         return rows[np.argsort(self.places[rows] % (self.used + 1), kind="stable")]
@@ -76,10 +79,7 @@ class Ranking:
     @cached_property
     def q(self) -> Floats:
         """Benjamini–Hochberg q-values by place, over all the tests that were run."""
-        scaled = p_from_z(self.z)
-        scaled *= self.study.total_tests
-        scaled /= np.arange(1, self.used + 1)
-        return np.ascontiguousarray(np.minimum(np.minimum.accumulate(scaled[::-1]), 1)[::-1])
+        return step_up(p_from_z(self.z), self.study.total_tests)
 
     @cached_property
     def own_adjusted(self) -> Floats | None:

@@ -70,8 +70,7 @@ def computed_columns(analysis: Analysis, rows: Ints, *, with_bounds: bool = True
         shared["z_before_null"] = study.z[rows]
     if study.effect:
         shared["raw_effect"] = study.effect.values[rows]
-    extra = study.expression.statistics if study.expression else study.extra_columns
-    shared |= {name: values[rows] for name, values in extra.items()}
+    shared |= {name: values[rows] for name, values in study.extra_columns.items()}
     return first | shared | later | {"note": _words(list(study.notes.categories), study.notes.codes[rows])}
 
 

@@ -99,7 +99,7 @@ def fitted_distributions(analysis: Analysis, fits: list[Fit]) -> Chart:
     z = np.linspace(edges[0], edge, _CURVE_POINTS)
     per_density = analysis.study.total_tests * (edges[1] - edges[0]) * (1 if signed else 2)
     chance = per_density * normal_density(z)
-    layers: list[Layer] = [Bars(edges, counts, GREY, "Observed"), Line(z, chance, SLATE, "Chance alone", "dash", 1.2)]
+    layers: list[Layer] = [Bars(edges, counts, GREY, "Observed"), Line(z, chance, SLATE, "Chance alone", "dash", 2.5)]
     layers += [Line(z, per_density * np.exp(fit.at(z).log_marginal), fit.prior.colour, fit.prior.label) for fit in fits]
     note = "The counts are on a log scale, so that the tails show."
     if beyond := ranking.count_above(edge):

@@ -22,7 +22,7 @@ def recommended(analysis: Analysis) -> None:
     heading, detail = advice.answer(analysis)
     with st.container(border=True), st.grid(columns=2, min_column_width=340, gap="medium"):
         with st.container(gap="xsmall"):
-            st.subheader(heading, anchor=False)
+            st.header(heading, anchor=False)
             st.markdown(detail)
             if analysis.outcome is Outcome.LISTED:
                 st.caption(advice.origin(analysis))

@@ -22,7 +22,7 @@ ADVICE_RULE = (
 
 def named(key: str) -> str:
     """A prior's name within a sentence."""
-    return f"the {PRIORS[key].label} prior"
+    return PRIORS[key].name
 
 
 def _capital(text: str) -> str:
@@ -92,7 +92,7 @@ def advice_text(analysis: Analysis) -> tuple[str, str]:
     advice = analysis.advice
     prior = named(advice.prior)
     if advice.prior == advice.lowest:
-        finding = f"On your data, {prior} has the lowest estimated error."
+        finding = f"Of the main priors, {prior} has the lowest estimated error on your data."
     elif advice.prior == FAVOURED:
         finding = f"On your data, no prior is clearly better than {prior}, which is the hardest for noise to fool."
     else:
@@ -102,7 +102,7 @@ def advice_text(analysis: Analysis) -> tuple[str, str]:
     if analysis.outcome is not Outcome.LISTED:
         return finding, f"Use {prior} for shrunken effects. No prior's list is recommended at these settings."
     if analysis.rule.recommended_prior in (ADVISED, advice.prior):
-        return finding, f"Use {prior}: it gives the recommended list of {headline(analysis.recommended)}."
+        return finding, f"Use {prior}. It gives the recommended list of {headline(analysis.recommended)}."
     return finding, f"{_capital(prior)} is advised, but you chose another source for the recommended list."
 
 
@@ -111,7 +111,7 @@ def error_text(total: float) -> str:
 
 
 def error_rows(analysis: Analysis) -> list[dict[str, str]]:
-    advice, against = analysis.advice, f"Less {PRIORS[FAVOURED].label}'s (± standard error)"
+    advice, against = analysis.advice, f"Difference from {PRIORS[FAVOURED].label} (± standard error)"
     rows = [
         {
             "Prior": PRIORS[key].label + (" (advised)" if key == advice.prior else ""),

@@ -76,9 +76,9 @@ def _outcome(gene_list: GeneList) -> str:
 
 def _recommendation(analysis: Analysis) -> list[str]:
     advised, used = named(analysis.advice.prior), named(analysis.recommended_prior)
-    candidates = joined([PRIORS[key].label for key in MAIN_PRIORS])
+    candidates = joined([named(key) for key in MAIN_PRIORS])
     advice = (
-        f"The {candidates} priors were compared by Stein's unbiased estimate of their squared error (Stein 1981), "
+        f"Stein's unbiased estimate of squared error (Stein 1981) was used to compare {candidates}, "
         f"keeping {named(FAVOURED)} unless another was lower by one standard error; this favoured {advised}."
     )
     source = f"{BH_LABEL}'s procedure" if analysis.rule.recommended_prior == BH else used

@@ -128,7 +128,8 @@ def general_notes(analysis: Analysis) -> list[str]:
 def _tau_text(fit: Fit) -> str:
     if fit.tau is None:
         return "none"
-    low, middle, high = (scientific(x / math.log(10)) for x in fit.tau.quantile(np.array([0.025, 0.5, 0.975])))
+    quantiles = fit.tau.quantile(np.array([0.025, 0.5, 0.975])) / math.log(10)
+    low, middle, high = (f"{10**power:.3g}" if abs(power) < 3 else scientific(power) for power in quantiles)
     bound = f", on its {fit.tau.bound} bound" if fit.tau.bound else ""
     return (middle if fit.tau.is_single else f"{middle} (95%: {low} to {high})") + bound
 

@@ -12,7 +12,8 @@ import pyarrow.compute as pc
 from scipy.special import log_ndtr
 
 from shrinkdash.common.arrays import Floats, Ints
-from shrinkdash.genes.naming import blank_symbols, split_symbols, take
+from shrinkdash.genes.index import GeneIndex, gene_index
+from shrinkdash.genes.naming import blank_symbols, take
 from shrinkdash.inputs.numbers import arrow
 from shrinkdash.inputs.reading import column_or_none
 from shrinkdash.inputs.study import Study
@@ -22,9 +23,8 @@ from shrinkdash.refusal import Refusal
 CLEAR_Z = 3.0  # signs are compared in genes beyond this in both comparisons
 _FEWEST_CLEAR = 20
 _MOSTLY = 0.75
-_ENSEMBL_VERSION = r"^(ENS[A-Z]*\d{11})\.\d+$"
+ENSEMBL_VERSION = r"^(ENS[A-Z]*\d{11})\.\d+$"
 
-Names = tuple[pa.Array, Ints]  # each name with the row that bears it
 
 
 @dataclass(frozen=True)
@@ -107,19 +107,30 @@ class Match:
 
 def match_genes(studies: Sequence[Study], by: str = "auto") -> Match:
     """By id, or else by symbol: "auto" takes symbols when they match twice as many genes, or contradict the ids."""
-    if by != "symbol" and _same_rows(studies):
+    sizes = [np.abs(study.z) for study in studies]
+    if _same_rows(studies):
         rows = np.arange(len(studies[0].z))
-        return _assemble(studies, "id", _trimmed(arrow(studies[0].ids)), [(rows, rows)] * len(studies))
-    match = _join(studies, "symbol" if by == "symbol" else "id")
-    if by == "auto":
+        match = _assemble(studies, "id", arrow(studies[0].ids).combine_chunks(), [(rows, rows)] * len(studies), sizes)
+    else:
+        match = _join(studies, "id", sizes)
+    if by != "id":
         sound = not _symbols_disagree(match)
-        if not sound or 2 * _fewest_shared(match) < min(len(study.z) for study in studies):
-            by_symbol = _join(studies, "symbol")
-            if not sound or _fewest_shared(by_symbol) > 2 * _fewest_shared(match):
+        if by == "symbol" or not sound or 2 * _fewest_shared(match) < min(len(study.z) for study in studies):
+            by_symbol = _join(studies, "symbol", _sizes_in_any(match) if sound else sizes)
+            if by == "symbol" or not sound or _fewest_shared(by_symbol) > 2 * _fewest_shared(match):
                 match = by_symbol
     if not _fewest_shared(match):
         raise _no_match(match, by)
     return match
+
+
+def _sizes_in_any(by_id: Match) -> list[Floats]:
+    """Each row's largest |z| in any comparison, so that comparisons on one platform show a gene by the same probe."""
+    largest = np.fmax.reduce(np.abs(by_id.across([study.z for study in by_id.studies])), axis=1)
+    sizes = [np.abs(study.z) for study in by_id.studies]
+    for size, (genes, rows) in zip(sizes, by_id.members, strict=True):
+        size[rows] = largest[genes] + 1e-9 * size[rows]  # its own z parts rows with one id, and keeps NaN
+    return sizes
 
 
 def _has_ids(study: Study) -> bool:
@@ -137,40 +148,36 @@ def _same_rows(studies: Sequence[Study]) -> bool:
     )
 
 
-def _trimmed(text: pa.ChunkedArray) -> pa.Array:
-    return pc.utf8_trim_whitespace(pa.concat_arrays(text.chunks) if isinstance(text, pa.ChunkedArray) else text).cast(
-        pa.large_string()
-    )
-
-
-def _names(study: Study, by: str) -> Names:
+def _index(study: Study, by: str) -> GeneIndex:
     """A table with no symbols may have them as its ids."""
-    column = study.symbols if by == "symbol" and study.symbols is not None else study.ids
-    if column is study.ids and not _has_ids(study):
-        return pa.array([], pa.large_string()), np.empty(0, np.intp)
-    text, rows = split_symbols(column) if by == "symbol" else (arrow(column), np.arange(len(column)))
-    names = _trimmed(text)
-    named = ~blank_symbols(names.to_pandas())
-    return names.filter(named), rows[named]
+    if by == "symbol" and study.symbols is not None:
+        return gene_index(study)
+    return GeneIndex(study.ids.str.strip() if _has_ids(study) else study.ids[:0], None)
 
 
-def _join(studies: Sequence[Study], by: str) -> Match:
-    each = [_names(study, by) for study in studies]
-    names = pa.concat_arrays([names for names, _ in each])
-    keys = pc.utf8_upper(names) if by == "symbol" else names  # a mouse's Cd24 is a human's CD24
+def _join(studies: Sequence[Study], by: str, sizes: list[Floats]) -> Match:
+    indexes = [_index(study, by) for study in studies]
+    each = [index.names.cast(pa.large_string()) for index in indexes]
+    keys = names = pa.concat_arrays(each)
+    if by == "symbol":  # a mouse's Cd24 is a human's CD24, but a fly has both dl and Dl
+        counts = pa.concat_arrays([pc.value_counts(pc.utf8_upper(some)) for some in each])
+        upper, twice = pc.utf8_upper(names), counts.field("values").filter(pc.greater(counts.field("counts"), 1))
+        keys = pc.if_else(pc.is_in(upper, twice), names, upper)
     if pc.any(pc.starts_with(keys, "ENS")).as_py():
-        keys = pc.replace_substring_regex(keys, _ENSEMBL_VERSION, r"\1")
+        keys = pc.replace_substring_regex(keys, ENSEMBL_VERSION, r"\1")
     genes = keys.dictionary_encode().indices.to_numpy().astype(np.intp)
-    firsts = np.flatnonzero(~pd.Index(genes).duplicated())
-    parts = np.split(genes, np.cumsum([len(rows) for _, rows in each[:-1]]))
-    return _assemble(studies, by, names.take(firsts), [(p, rows) for p, (_, rows) in zip(parts, each, strict=True)])
+    parts = np.split(genes, np.cumsum(list(map(len, each[:-1]))))
+    members = [(part[index.genes], index.rows) for part, index in zip(parts, indexes, strict=True)]
+    return _assemble(studies, by, names.filter(~pd.Index(genes).duplicated()), members, sizes)
 
 
-def _assemble(studies: Sequence[Study], by: str, names: pa.Array, members: list[tuple[Ints, Ints]]) -> Match:
+def _assemble(
+    studies: Sequence[Study], by: str, names: pa.Array, members: list[tuple[Ints, Ints]], sizes: list[Floats]
+) -> Match:
     strongest = np.full((len(names), len(studies)), -1, order="F")
     tests = np.zeros_like(strongest)
-    for column, (study, (genes, rows)) in enumerate(zip(studies, members, strict=True)):
-        size = np.nan_to_num(np.abs(study.z[rows]), nan=-1)
+    for column, (genes, rows) in enumerate(members):
+        size = np.nan_to_num(sizes[column][rows], nan=-1)
         largest = np.full(len(names), -1.0)
         np.maximum.at(largest, genes, size)
         best = np.flatnonzero(size == largest[genes])[::-1]  # of tied rows, the first is written last

@@ -70,3 +70,16 @@ def test_opposite_signs_are_found_only_where_they_run(study):
 def test_tables_with_nothing_in_common_are_refused(study):
     with pytest.raises(Refusal, match="No gene of comparison 1"):
         match_genes([study(noise(60), named("a", range(60))), study(noise(60), named("b", range(60)))])
+
+
+def test_two_comparisons_on_one_platform_show_a_gene_by_the_same_probe(study):
+    probes, genes = named("p", range(120)), named("G", np.arange(120) // 2)
+    studies = [study(noise(120), probes, genes), study(noise(120, 1), probes[::-1], genes[::-1])]
+    match = match_genes([*studies, study(noise(60), named("G", range(60)))])
+    np.testing.assert_array_equal(match.rows[:, 0], 119 - match.rows[:, 1])
+
+
+def test_genes_that_differ_only_in_letter_case_stay_apart(study):
+    symbols = ["dl", "Dl", *named("G", range(58))]
+    first, second = study(noise(60), named("a", range(60)), symbols), study(noise(60), symbols[::-1])
+    assert match_genes([first, second]).rows[:2].tolist() == [[0, 59], [1, 58]]

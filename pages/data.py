@@ -3,9 +3,10 @@
 import streamlit as st
 
 from shrinkdash.figures.diagnostics import diagnostic_charts
-from shrinkdash.ui import intake, open_list, shell, tab
+from shrinkdash.refusal import Refusal
+from shrinkdash.ui import annotation_form, intake, matrix_form, open_list, shell, tab
 from shrinkdash.ui.safe_text import as_markdown
-from shrinkdash.ui.widgets import show_chart, show_refusal, show_rows, stopping_on_refusal
+from shrinkdash.ui.widgets import show_chart, show_refusal, show_rows
 from shrinkdash.wording import display, summary
 
 STEPS = {
@@ -16,6 +17,7 @@ STEPS = {
     "3. Take it away": "Look up your genes, then download tables, figures and a report, and save the analysis for "
     "another day.",
 }
+MENDED_ON_SAMPLES = ("accept_confounding", "adjust", "test", "leave_out")
 
 shell.begin("Which genes really changed?")
 st.caption(
@@ -33,23 +35,30 @@ if not workspace.comparisons:
     st.stop()
 
 current = workspace.current
+refusal = current.refusal
 with st.container(border=True, gap="xsmall"):
     with st.container(horizontal=True, vertical_alignment="center"):
-        if current.refusal:
+        if refusal:
             st.text(current.file.name, width="stretch")
         else:
             credit = f"\nData: {current.credit}." if current.credit else ""
             st.text(f"{current.source.title}\n{summary.overview(current.ranking)}.{credit}", width="stretch")
+        if not refusal or refusal.setting in MENDED_ON_SAMPLES:
             onward, label = ("samples", "Check the samples") if current.is_matrix else ("compare", "Compare the priors")
             if st.button(label, type="primary", icon=":material/arrow_forward:", icon_position="right"):
                 st.switch_page(shell.page(onward))
-    if current.refusal:
-        show_refusal(current.refusal)
+    if refusal and not current.is_matrix:
+        show_refusal(refusal)
     open_list.actions(workspace)
 
-with stopping_on_refusal():
+if current.is_matrix:
+    matrix_form.show(current)
+annotation_form.show(current)
+try:
     source = current.source
-if current.refusal:
+except Refusal:  # shown above
+    st.stop()
+if refusal:
     show_rows(source.table.cells.head(display.PREVIEW_ROWS), height=250)
     st.stop()
 

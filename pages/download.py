@@ -7,10 +7,12 @@ from pathlib import Path
 import streamlit as st
 
 from shrinkdash.exports.gene_lists import gene_list_files
+from shrinkdash.figures.genes import MOST_INTERVALS
 from shrinkdash.figures.volcano import MOST_LABELS
 from shrinkdash.ui import downloads, forms, shell, state
 from shrinkdash.ui.safe_text import as_markdown
 from shrinkdash.ui.widgets import DOWNLOAD_ICON, KEEP, download
+from shrinkdash.wording.gene import why_not_by_gene
 from shrinkdash.wording.methods import methods
 from shrinkdash.workspace.output import command
 
@@ -36,11 +38,13 @@ with st.grid(columns=2, min_column_width=380):
             **KEEP,
         )
         downloads.table_buttons(analysis, kind or "csv")
+        if not why_not_by_gene(analysis):
+            downloads.table_button(analysis, "genes", kind or "csv")
     with st.container(border=True, height="stretch"):
         st.subheader("Report and figures", anchor=False)
         st.caption(
             "The report reads as a short paper, and opens offline. Figures come as SVG and as 600 dpi PNG. "
-            f"The volcano plot labels up to {MOST_LABELS} genes, those that you ticked first."
+            f"Of the genes that you ticked, up to {MOST_LABELS} are labelled and {MOST_INTERVALS} get intervals."
         )
         with st.container(horizontal=True):
             download("Report", partial(downloads.report_file, snapshot), "report.html", "text/html", icon=DOWNLOAD_ICON)

@@ -13,6 +13,7 @@ from shrinkdash.exports import tables
 from shrinkdash.exports.gene_lists import gene_list_files
 from shrinkdash.inputs.choices import choose
 from shrinkdash.wording.command import summary_lines
+from shrinkdash.wording.gene import by_gene_note
 from shrinkdash.workspace import Comparison, InputFile, Workspace
 from shrinkdash.workspace.output import Output
 
@@ -62,5 +63,6 @@ def run(arguments: list[str]) -> int:
         lists = (one for files in gene_list_files(analysis).values() for one in files)
         own += [(parsed.lists / one.name, writer(one.make)) for one in lists]
     written = outputs.write_outputs(parsed, workspace, own, inputs)
-    print(*map(printable, [*summary_lines(analysis), "", *written]), sep="\n")
+    by_gene = [by_gene_note(analysis)] if workspace.output.rows == "genes" else []
+    print(*map(printable, [*summary_lines(analysis), "", *by_gene, *written]), sep="\n")
     return 0

@@ -1,7 +1,5 @@
 """The comparisons that are open: switching between them, and naming, adding and closing them."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from shrinkdash.ui import downloads, forms, tab
@@ -35,8 +33,7 @@ def _open_contrasts(names: list[str]) -> None:
 
 def _add_pair_of_groups() -> None:
     workspace = tab.workspace()
-    ungrouped = replace(workspace.current.design, groups=None, case_columns=None, control_columns=None)
-    workspace.add(workspace.current.sibling(design=ungrouped))
+    workspace.add(workspace.current.sibling(design=workspace.current.design.without_groups()))
 
 
 def actions(workspace: Workspace) -> None:

@@ -56,7 +56,7 @@ class Comparison:
     @property
     def is_matrix(self) -> bool:
         try:
-            return self.source.guess.is_matrix
+            return self.source.is_matrix
         except Refusal:
             return False
 
@@ -90,7 +90,7 @@ class Comparison:
     @property
     def label(self) -> str:
         """Found without reading the file, so that a list of comparisons costs nothing."""
-        sides = self.design.groups and " vs ".join(self.design.groups)
+        sides = self.design.sides and " vs ".join(self.design.sides)
         return self.name or sides or self.reading.contrast or self.reading.sheet or self.file_stem
 
     @property

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from shrinkdash.analysis.by_gene import by_gene
 from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.analysis.rule import BH, BH_LABEL, idle_settings
 from shrinkdash.common.arrays import Ints
@@ -18,6 +19,7 @@ ROWS = {
     "recommended": "Recommended list",
     "all": "All rows",
     "chosen": "Genes you ticked",
+    "genes": "One row for each gene",
     "selected": "Selected by any prior",
     **{key: f"{prior.label}'s list" for key, prior in PRIORS.items()},
     BH: f"{BH_LABEL}'s list",
@@ -28,7 +30,7 @@ ROWS = {
 class Output:
     rows: str = option(
         "all",
-        "the table's rows: all, recommended, selected (by any prior), chosen (by --gene), a prior's name, or bh",
+        "the rows: all, recommended, genes, selected (by any prior), chosen (by --gene), a prior's name, or bh",
         choices=ROWS,
         metavar="WHICH",
     )
@@ -37,7 +39,7 @@ class Output:
     label_top: int = option(
         10, "how many of the top genes to label", label="Label the top", limits=(0, 50), type=int, metavar="K"
     )
-    tiers: bool = option(False, "colour the volcano plot by which priors select a gene", label="Colour by prior")
+    tiers: bool = option(False, "colour the volcano plot by which priors select a gene", label="Show each prior")
     gene_set: str | None = option(None, "a gene set to mark in the volcano plot", label="Gene set", metavar="NAME")
 
     def __post_init__(self) -> None:
@@ -61,6 +63,8 @@ class Output:
         lists = {"recommended": analysis.recommended, "selected": analysis.selected, BH: analysis.bh, **analysis.lists}
         if self.rows in lists:
             return lists[self.rows].rows
+        if self.rows == "genes":
+            return by_gene(analysis).rows
         if self.rows in PRIORS:
             raise Refusal(f"{PRIORS[self.rows].label} was not fitted.", flags=f"Add {self.rows} to --priors.")
         if self.rows == "chosen" and not (self.gene or self.row):

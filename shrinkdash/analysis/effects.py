@@ -34,8 +34,8 @@ def effect_scale(ranking: Ranking, rows: Ints) -> EffectScale | None:
     if null is None:
         return EffectScale(effect, se)
     # Taking the null's centre off an effect may shrink it, but must not enlarge it or turn it round.
-    centred = np.clip(effect - null.centre * se, np.minimum(effect, 0), np.maximum(effect, 0))
-    return EffectScale(centred, se * null.width)
+    left = np.divide(z - null.centre, z, out=np.zeros(len(rows)), where=z != 0)
+    return EffectScale(effect * np.clip(left, 0, 1), se * null.width)
 
 
 def shrunken_effects(ranking: Ranking, fit: Fit, rows: Ints) -> Floats:

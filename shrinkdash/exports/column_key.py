@@ -18,6 +18,9 @@ COLUMN_KEY = {
     "…_sd": "The posterior standard deviation of the true z.",
     "…_wrong_sign": "The chance that the true z has the other sign. It is near 0.5 for a gene with no change.",
     "…_lfsr, …_lfdr": "The chance that the gene is unchanged or changed the other way (lfsr), or unchanged (lfdr).",
+    "gene, probes": "With one row for each gene: the gene, and how many probes were tested for it.",
+    "probes_recommended": "How many of those probes are in the recommended list.",
+    "probes_agree": "yes: all go one way. partly: some go the other way, within noise. no: one does, with p < 0.05.",
     "After note": "Your own columns.",
 }
 

@@ -3,17 +3,15 @@
 import pandas as pd
 
 from shrinkdash.analysis.comparison import Analysis
-from shrinkdash.genes.naming import brief, row_names
-from shrinkdash.wording.display import Column, evidence_columns
+from shrinkdash.genes.naming import row_names
+from shrinkdash.wording.display import Column, report_columns
 
 _ROWS_SEARCHED = 100
-_LETTERS = 22
+_SHOWN = ("name", "shrunken", "raw", "fdr")
 
 
 def top_gene_columns(analysis: Analysis, count: int) -> list[Column]:
     """The name, then the shrunken effect. A gene with several probes comes once, by its strongest."""
     rows = (analysis.recommended.rows if analysis.recommended.size else analysis.ranking.rows)[:_ROWS_SEARCHED]
     names = pd.Series(row_names(analysis.study, rows)).drop_duplicates()[:count]
-    shrunken, raw, _, fdr = evidence_columns(analysis, rows[names.index])
-    gene = Column("name", "Gene", [brief(name, _LETTERS) for name in names], "name", is_number=False)
-    return [gene, shrunken, raw, fdr]
+    return [column for column in report_columns(analysis, rows[names.index]) if column.key in _SHOWN]

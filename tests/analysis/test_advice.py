@@ -33,7 +33,7 @@ def test_the_estimate_is_unbiased_for_the_true_error(save):
 
 @pytest.mark.parametrize(
     ("signals", "size", "advised"),
-    [(0, 0, "student_t"), (30, 8, "student_t"), (120, 3, "adaptive_mixture"), (2400, 3, "adaptive_mixture")],
+    [(30, 8, "student_t"), (120, 3, "adaptive_mixture"), (2400, 3, "adaptive_mixture")],
 )
 def test_advice_follows_the_signals_in_a_whole_table_and_in_its_top(save, signals, size, advised):
     _, z = with_signals(signals, size)

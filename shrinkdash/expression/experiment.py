@@ -11,6 +11,7 @@ from shrinkdash.expression.annotations import FROM_NAMES, Annotations, label
 from shrinkdash.expression.covariates import Covariate, read_covariate
 from shrinkdash.expression.groups import Grouping, find_grouping
 from shrinkdash.expression.matrix import Matrix
+from shrinkdash.expression.sample_checks import SampleChecks
 from shrinkdash.expression.scale import judge_scale, quantile_normalised, to_log2
 from shrinkdash.inputs.choices import ask, choose
 from shrinkdash.inputs.design import MATRIX_SCALES, NO_ADJUSTMENT, Design
@@ -92,6 +93,11 @@ class Experiment:
     @cached_property
     def adjustments(self) -> Adjustments:
         return self.adjusted_for(self.wanted)
+
+    @cached_property
+    def checks(self) -> SampleChecks:
+        batches = [one.columns for one in self.adjustments.kept if one.kind != "individual"]
+        return SampleChecks(self.values, self.samples, self.groups, np.hstack([np.empty((len(self.samples), 0)), *batches]))
 
     def adjusted_for(self, covariates: list[Covariate]) -> Adjustments:
         groups = tuple(dict.fromkeys(self.labels))

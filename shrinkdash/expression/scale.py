@@ -17,7 +17,7 @@ LARGEST_SPECTROMETER_LOG10 = 13
 CLEAR_OF_ZERO = 5
 CLEAR_OF_ZERO_IN_LOGS = 12
 # Unlogged, a row's spread is in proportion to its level: it grows with a power of 1. In logs the power is 0 or less.
-POWER_IN_LOGS, POWER_UNLOGGED = 0.35, 0.6
+POWER_IN_LOGS, POWER_UNLOGGED = 0.35, 0.7
 
 _GLANCE_ROWS = 5000
 _NEAREST_TO_BOUND = 0.001  # a fraction of 0 or 1 has no odds

@@ -112,7 +112,7 @@ def posterior_chart(analysis: Analysis, row: int) -> Chart:
 
 def samples_chart(analysis: Analysis, row: int) -> Chart | None:
     """None for a table of results, which has no samples."""
-    if (experiment := getattr(analysis.source, "experiment", None)) is None:
+    if (experiment := analysis.source.experiment) is None:
         return None
     groups, name = experiment.by_group(row), _name(analysis, row)
     colours = group_colours(list(experiment.groups))

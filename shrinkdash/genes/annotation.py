@@ -19,6 +19,7 @@ from shrinkdash.refusal import Refusal
 
 _ASSIGNMENTS = "geneassignment"  # Affymetrix's "accession // symbol // title // … /// accession // symbol // …"
 _MAKERS_NAMES = (_ASSIGNMENTS, "ucscrefgenename", "associatedgenename", "officialsymbol", "mirnaid", "orf")
+_DATASET_SYMBOLS = "IDENTIFIER"  # in a GEO DataSet: the symbol, or a GenBank accession where there is none
 _LONGEST_ID = 100  # bytes, on average: longer columns are descriptions
 _RESPELLINGS = r"^x(\d)|^(ens[a-z]*\d+)\.\d+$"  # R's X before a digit, and Ensembl's version
 
@@ -139,7 +140,9 @@ def _symbol_column(annotation: Table, id_column: str) -> str:
     makers = [column for term in _MAKERS_NAMES for column in others if key(column) == term]
     # A platform's bare "NAME" is the probe's own, and its "GENE" is often a number.
     offered = [*(name.column for name in names if not (annotation.platform and name.term == "name")), *makers]
-    if len(others) == 1 and not annotation.platform:
+    if annotation.platform:
+        offered += [column for column in others if column == _DATASET_SYMBOLS]
+    elif len(others) == 1:
         offered += others
     usable = [column for column in offered if _has_names(annotation.cells[column])]
     if not usable:

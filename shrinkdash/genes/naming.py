@@ -21,6 +21,7 @@ _UNITS = {
     "transcript": r"transcript|target_id|\bENS[A-Z]*T\d",
 }
 _SAMPLE_ROWS = 20_000
+_NO_GENE = ("---", "--Control")  # as Affymetrix and GEO's DataSets write it
 _FLY_GENES = ("nan", "na")  # real symbols, unless a script has written one of them for every missing name
 
 
@@ -28,7 +29,7 @@ def blank_symbols(symbols: pd.Series, column: pd.Series | None = None) -> Mask:
     """Which of these names stand for no gene. `column` is the whole that they are from, if they are only some."""
     column = symbols if column is None else column
     text = pc.utf8_trim_whitespace(arrow(symbols))
-    blank = blanks(symbols) | as_mask(pc.equal(text, "---"))  # Affymetrix's word for no gene
+    blank = blanks(symbols) | as_mask(pc.is_in(text, pa.array(_NO_GENE, pa.large_string())))
     for word in _FLY_GENES:
         if (is_word := as_mask(pc.equal(text, word))).any() and not _outnumbers_every_gene(word, column):
             blank &= ~is_word

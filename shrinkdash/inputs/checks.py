@@ -11,6 +11,7 @@ EXPORT_ALL_ROWS = (
     "or logfc.threshold=0, only.pos=FALSE and return.thresh=1 in Seurat."
 )
 _EDGE = 20  # the smallest values, whose spacing shows whether more were cut off below them
+_WHOLE = 0.95  # a table that reaches this p was not cut
 _USUAL_FILTERS = np.append(
     [0.1, 0.2, 0.25, 0.3, 0.4, 0.5, 0.58, 0.59, 0.6, 0.7, 0.75, 0.8, 1.5, 2.5, 4],
     np.log2([1.1, 1.2, 1.25, 1.3, 1.4, 1.5, 1.8, 2, 2.5, 3, 4, 5, 8, 10]),
@@ -40,36 +41,44 @@ def _chance_of_gap(sizes: Floats) -> float:
     return float((1 - edge[0] / edge[-1]) ** (len(edge) - 1)) if edge[0] > 0 else 1.0
 
 
-def is_cut(sizes: Floats, implied_tests: float) -> bool:
+def is_cut(sizes: Floats, adjusted: float = np.nan) -> bool:
     """Whether these |z| lack the unremarkable tests that any whole table has.
 
-    `implied_tests` is the number of tests that the adjusted p-values were adjusted for, where they show it.
+    `adjusted` is the adjusted p-value of the weakest, where the table gives it.
     """
-    largest_p, smallest_p = p_from_z([sizes.min(), sizes.max()])
-    if largest_p <= 0.0501:
-        return len(sizes) >= 10 or implied_tests > 2 * len(sizes) or (len(sizes) > 5 and _chance_of_gap(sizes) < 1e-3)
+    largest_p, smallest_p = p_from_z([min(sizes.min(), 37), sizes.max()])
+    # No adjustment multiplies a p-value by more than the number of tests, and that for the FDR leaves the largest be.
+    if adjusted > 2 * len(sizes) * largest_p:
+        return True
+    if len(sizes) >= 10 and largest_p < 0.5 and 1.1 * largest_p < adjusted < 1:
+        return True
+    if largest_p <= 0.1001 and (len(sizes) >= 10 or (len(sizes) > 5 and _chance_of_gap(sizes) < 1e-3)):
+        return True
     # A looser cut leaves a sharp edge and a tail beyond it. Ties count once, as exact tests have few p-values.
-    return bool(largest_p <= 0.501 and smallest_p < largest_p / 20 and _chance_of_gap(np.unique(sizes)) < 1e-7)
+    return bool(largest_p <= _WHOLE and smallest_p < largest_p / 20 and _chance_of_gap(np.unique(sizes)) < 1e-7)
 
 
-def check_filter(sizes: Floats, effects: Floats, column: str) -> None:
-    """Refuse a table that was filtered on the direction or the size of its effects."""
+def check_filter(sizes: Floats, effects: Floats, column: str, total: int | None = None) -> bool:
+    """Refuse a table that was filtered on the direction or the size of its effects. True if they share a sign."""
     known = np.isfinite(effects)
     if np.count_nonzero(known) < _EDGE or 2 * np.count_nonzero(known) < len(known):
-        return
+        return False
     if not known.all():
         sizes, effects = sizes[known], effects[known]
-    check_direction(effects, column)
+    one_way = check_direction(sizes, effects, column, total)
     if _has_hole(sizes, np.abs(effects)):
         raise _filtered(f"The effects in column {column!r} have a hole around zero", "fold change")
+    return one_way
 
 
-def check_direction(values: Floats, column: str) -> None:
-    """Refuse a column that has both signs in any whole table, if here it has one."""
-    if len(values) >= _EDGE and (values.max() < 0 or (values.min() >= 0 and np.mean(values > 0) > 0.5)):
-        raise _filtered(
-            f"Every value in column {column!r} goes the same way", "direction (or that column is no effect)"
-        )
+def check_direction(sizes: Floats, values: Floats, column: str, total: int | None) -> bool:
+    """Whether the values share a sign. They are refused if chance alone would have put several on the other side."""
+    if len(values) < _EDGE or not (values.max() < 0 or (values.min() >= 0 and np.mean(values > 0) > 0.5)):
+        return False
+    if (total or len(sizes)) * p_from_z(sizes.min()) / 2 > 5:
+        sign = f"Every value in column {column!r} goes the same way"
+        raise _filtered(sign, "direction (or that column is no effect)")
+    return True
 
 
 def _filtered(sign: str, criterion: str) -> Refusal:
@@ -103,25 +112,26 @@ def check_unshrunk(z: Floats, adjusted: Floats, column: str) -> None:
         )
 
 
-def checked_total(sizes: Floats, given: int | None, *, rows: int, withheld: int, implied_tests: float) -> int:
+def checked_total(sizes: Floats, given: int | None, *, rows: int, withheld: int, adjusted: float, one_way: bool) -> int:
     """The number of tests in all. `withheld` rows are listed, but say only that they are not significant."""
     used = len(sizes)
     largest_p = float(p_from_z(sizes.min()))
     if given is None:
-        if not is_cut(sizes, implied_tests):
+        if not is_cut(sizes, adjusted):
             return used
+        doubt = " All go the same way: if the table was also filtered on direction, a total cannot mend it." * one_way
         raise Refusal(
-            f"The table seems to be cut to its hits: all of its {used:,} tests have p ≤ {largest_p:.2g}, so nearly "
-            "every one would be selected. Give the total number of tests that were run, or bring the whole table. "
-            f"If these really are all the tests, give {used:,} as the total.",
+            f"The table seems to be cut to its hits: all of its {used:,} tests have p ≤ {largest_p:.2g}, so too "
+            "many would be selected. Give the total number of tests that were run, or bring the whole table. "
+            f"If these really are all the tests, give {used:,} as the total.{doubt}",
             setting="total_tests",
             flags="Give it as --total-tests N.",
         )
     if given in (used, rows):
-        return used + withheld if given == rows and largest_p < 0.95 else used
+        return used + withheld if given == rows and largest_p < _WHOLE else used
     if given < rows:
         cause = f"The total of {given:,} tests is smaller than the table's {rows:,} rows."
-    elif largest_p > 0.95:
+    elif largest_p > _WHOLE:
         cause = f"The table reaches p = {largest_p:.2g}, so it was not cut to its hits and needs no total of tests."
     else:
         return given

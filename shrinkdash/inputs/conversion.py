@@ -1,11 +1,11 @@
-"""One comparison's statistic to z, with its direction."""
+"""One comparison's statistic to z."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from shrinkdash.common.arrays import Floats, Mask
-from shrinkdash.inputs.layouts.columns import directions
+from shrinkdash.common.arrays import Floats
+from shrinkdash.inputs.adjusted import check_raw
 from shrinkdash.inputs.layouts.guessing import Guess
 from shrinkdash.inputs.pvalues import (
     LogP,
@@ -17,8 +17,7 @@ from shrinkdash.inputs.pvalues import (
     read_p,
     two_sided_z,
 )
-from shrinkdash.inputs.reading import column_or_none
-from shrinkdash.inputs.row_notes import RowNotes, count_rows
+from shrinkdash.inputs.row_notes import RowNotes
 from shrinkdash.inputs.study import Effect
 from shrinkdash.inputs.tails import z_from_t
 from shrinkdash.model.fitting import LARGEST_Z
@@ -35,7 +34,7 @@ def statistic_to_z(guess: Guess, notes: RowNotes, effect: Effect | None) -> Floa
         z = paired_z(notes, read_p(notes, column), read_p(notes, opposite[0].column))
         notes.remarks.append(f"Each p-value is twice the smaller of {column!r} and {opposite[0].column!r}, at most 1.")
     elif kind == "p":
-        z = two_sided_z(notes, read_p(notes, column), _other_statistics(guess, notes, effect), df)
+        z = _from_two_sided(guess, notes, read_p(notes, column), effect, df)
     elif kind in ("p-greater", "p-less"):
         z = one_sided_z(notes, read_p(notes, column)) * (1 if kind == "p-greater" else -1)
     else:
@@ -43,12 +42,25 @@ def statistic_to_z(guess: Guess, notes: RowNotes, effect: Effect | None) -> Floa
         notes.leave_out_missing(np.isnan(values), column, "effect" if kind == "effect-se" else "statistic")
         if kind in ("log10p", "signed-log10p"):
             log_p = _from_log10(notes, column, signed=kind == "signed-log10p")
-            z = np.copysign(two_sided_z(notes, log_p, _other_statistics(guess, notes, effect), df), values)
+            z = np.copysign(_from_two_sided(guess, notes, log_p, effect, df), values)
         elif kind == "z":
             z = values
         else:
             z = _from_t(guess, notes, _wald(guess, notes, effect) if kind == "effect-se" else values, df)
     return _finite(notes, z)
+
+
+def _from_two_sided(guess: Guess, notes: RowNotes, log_p: LogP, effect: Effect | None, df: Floats | None) -> Floats:
+    column = guess.reading.statistic_column
+    if 2 * np.count_nonzero(log_p.values > np.log(0.95)) > np.count_nonzero(~notes.unused):
+        notes.remarks.append(
+            f"Most p-values in column {column!r} are 1 or nearly so, as after a test against a fold-change threshold "
+            "(treat, lfcThreshold) or Bonferroni's correction. The priors expect raw p-values of a test against no "
+            "change, so the lists will be too short and the effects shrunk too far."
+        )
+    if guess.given.statistic is None:
+        check_raw(log_p.values, effect, str(column), notes)
+    return two_sided_z(notes, log_p, _other_statistics(guess, notes, effect), df)
 
 
 def _degrees_of_freedom(guess: Guess, notes: RowNotes) -> Floats | None:
@@ -78,6 +90,7 @@ def _wald(guess: Guess, notes: RowNotes, effect: Effect | None) -> Floats:
             flags="Give --se-column, and --effect-column if need be.",
         )
     notes.leave_out_missing(np.isnan(effect.se), str(guess.reading.se_column), "standard error")
+    notes.leave_out(np.isinf(effect.se), "the standard error is infinite")
     with np.errstate(all="ignore"):
         return effect.values / effect.se
 
@@ -120,32 +133,3 @@ def _finite(notes: RowNotes, z: Floats) -> Floats:
         z[infinite] = np.copysign(largest, z[infinite])
         flag_bounds(notes, infinite, z)
     return z.clip(-LARGEST_Z, LARGEST_Z, out=z)
-
-
-def with_direction(guess: Guess, notes: RowNotes, z: Floats, effect: Effect | None) -> tuple[Floats, Mask | None]:
-    """Signed z and the used rows that have no direction; or |z| and None, if the table gives none."""
-    reading = guess.reading
-    column = column_or_none(reading.sign_column)
-    if column is None:
-        notes.remarks.append("No column gives a direction, so up and down are not shown.")
-        return np.abs(z), None
-    if column == reading.statistic_column:
-        signs = z
-    elif column == reading.effect_column and effect is not None:
-        signs = effect.values
-    elif guess.columns.is_numeric(column):
-        signs = notes.numbers(column)
-    else:
-        signs = np.where((words := directions(notes.rows[column])) == 0, np.nan, words)
-    if effect is not None and (silent := ~(np.abs(signs) > 0) & ~np.isnan(effect.values)).any():
-        signs = np.where(silent, effect.values, signs)
-    lacking = np.isnan(signs) & ~notes.unused
-    if 2 * np.count_nonzero(lacking) > np.count_nonzero(~notes.unused):
-        notes.remarks.append(f"Column {column!r} gives no direction for most rows, so up and down are not shown.")
-        return np.abs(z), None
-    notes.remarks.append(f"The direction (up or down) comes from column {column!r}.")
-    if lacking.any():
-        notes.note(lacking, "no direction is given, so the sign of z means nothing")
-        notes.remarks.append(f"It is missing in {count_rows(lacking)}, where z is written as positive.")
-    z = np.copysign(z, signs)
-    return np.abs(z, out=z, where=lacking | (z == 0)), lacking

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from shrinkdash.common.options import option
+from shrinkdash.inputs.layouts.tools import LAYOUT_NAMES
+from shrinkdash.model.fitting import MOST_TESTS
 from shrinkdash.refusal import Refusal
 
 NO_COLUMN = "none"  # overrides a guessed column with no column at all
-MOST_TESTS = 10**12
 
 STATISTICS = {
     "p": "Two-sided p-value",
@@ -26,6 +27,7 @@ EFFECT_SCALES = {
     "ratio": "Ratio (0.5 is halved)",
     "signed-fold": "Signed fold change (−2 is halved)",
     "odds-ratio": "Odds ratio",
+    "log-odds": "Log odds ratio",
     "other": "Another effect, centred on 0",
 }
 
@@ -45,6 +47,14 @@ class Reading:
         "the workbook's sheet, or the GEO family file's platform",
         label="Sheet",
         aliases=("--platform",),
+        metavar="NAME",
+    )
+    layout: str | None = option(
+        None,
+        f"the tool that wrote the table: {', '.join(LAYOUT_NAMES)}",
+        label="Written by",
+        hint="Some names mean something of their own in one tool's table. Left empty, the tool is recognised.",
+        choices=LAYOUT_NAMES,
         metavar="NAME",
     )
     contrast: str | None = option(
@@ -97,6 +107,8 @@ class Reading:
     )
 
     def __post_init__(self) -> None:
+        if self.layout is not None and self.layout not in LAYOUT_NAMES:
+            raise Refusal(f"No layout is called {self.layout!r}.", setting="layout", choices=tuple(LAYOUT_NAMES))
         if self.df is not None and not self.df > 0:
             raise Refusal("The degrees of freedom must be above 0.", setting="df", flags="Mend --df.")
         if self.total_tests is not None and not (1 <= self.total_tests <= MOST_TESTS and self.total_tests % 1 == 0):

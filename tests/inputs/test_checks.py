@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
-from shrinkdash.inputs import guess
+from shrinkdash.inputs import Reading
 from shrinkdash.inputs.checks import check_filter, is_cut
 from shrinkdash.refusal import Refusal
-from tests.inputs.made_up import csv, refusal_of, results, study_of, table_of
+from tests.inputs.made_up import csv, refusal_of, results, study_of
 
 WHOLE = results(3000)
 TOP = WHOLE.nsmallest(250, "p")
@@ -93,7 +94,7 @@ def test_whole_tables_raise_no_alarm(n, centre, spread):
     rng = np.random.default_rng(n)
     for _ in range(200):
         z = rng.choice([-1, 1], n) * rng.normal(centre, spread, n)
-        assert not is_cut(np.abs(z), n)
+        assert not is_cut(np.abs(z), 2 * stats.norm.sf(np.abs(z).min()))
         check_filter(np.abs(z), z * rng.lognormal(-1, 0.4, n), "logFC")
 
 
@@ -104,25 +105,40 @@ def test_a_cut_on_p_alone_is_not_taken_for_a_filter(top, spread_of_errors):
     for _ in range(20):
         z = rng.normal(size=5000) * rng.choice([1, 3], 5000, p=[0.9, 0.1])
         z = z[np.argsort(-np.abs(z))[:top]]
-        assert is_cut(np.abs(z), 0)
+        assert is_cut(np.abs(z))
         check_filter(np.abs(z), z * rng.lognormal(-1, spread_of_errors, top), "logFC")
 
 
-def matrix(values, names=("P_1", "P_2", "T_1", "T_2")):
-    return pd.DataFrame(values, columns=names, index=WHOLE.id[: len(values)]).to_csv()
+@pytest.mark.parametrize("top", [250, 350])
+def test_the_top_of_a_small_panel_is_cut_too(top):
+    assert refusal_of(csv(results(400).nsmallest(top, "p"), gene="id", p="p")).setting == "total_tests"
 
 
-def test_counts_are_sent_to_deseq2_or_edger():
-    content = matrix(np.random.default_rng(0).poisson(40, (50, 4)))
-    assert guess(table_of(content)).is_matrix
-    assert "DESeq2 or edgeR" in refusal_of(content).cause
+def test_a_few_weak_hits_are_no_whole_table():
+    panel = results(90)
+    assert refusal_of(csv(panel[panel.p < 0.1][:15], gene="id", p="p")).setting == "total_tests"
+    assert refusal_of(limma(panel[panel.p < 0.3][:12])).setting == "total_tests"
 
 
-@pytest.mark.parametrize("names", [("P_1", "P_2", "T_1", "T_2"), ("Diff_1", "Diff_2", "Z_1", "adj_1"), (1, 2, 3, 4)])
-def test_expression_values_need_groups(names):
-    refusal = refusal_of(matrix(np.random.default_rng(0).normal(8, 1, (50, 4)), names))
-    assert refusal.setting == "groups"
-    assert "--samples" in str(refusal)
+def test_a_true_top_100_may_go_one_way():
+    rng = np.random.default_rng(0)
+    z = rng.normal(size=5000) + np.where(np.arange(5000) < 200, rng.uniform(3, 8, 5000), 0)
+    top = pd.DataFrame({"logFC": z * rng.lognormal(-1, 0.3, 5000), "p": 2 * stats.norm.sf(abs(z))}).nsmallest(100, "p")
+    assert refusal_of(csv(top)).setting == "total_tests"
+    study = study_of(csv(top), total_tests=5000)
+    np.testing.assert_allclose(study.z, z[top.index])
+    assert "same way" in study.remarks[-1]
+
+
+@pytest.mark.parametrize("total", [10**20, float("nan"), float("inf"), 0, -5, 2.5])
+def test_a_total_is_a_whole_number_within_reach(total):
+    with pytest.raises(Refusal, match="--total-tests"):
+        Reading(total_tests=total)
+
+
+def test_a_test_against_a_threshold_is_pointed_out():
+    study = study_of(limma(WHOLE.assign(p=WHOLE.p.where(WHOLE.lfc.abs() > 0.5, 1))))
+    assert "fold-change threshold" in study.remarks[0]
 
 
 def test_a_table_with_no_statistic_names_its_columns():

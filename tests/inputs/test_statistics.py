@@ -164,8 +164,9 @@ def test_missing_and_stray_cells_are_kept_unused_and_shown():
     assert "'failed', '#NUM!'" in study.remarks[0]
 
 
-def test_a_standard_error_of_zero_leaves_the_row_unused():
-    study = study_of(csv(DATA.assign(se=[0, *DATA.se[1:]]), gene="id", beta="lfc", se="se"))
+@pytest.mark.parametrize("error", [0, np.inf])
+def test_a_standard_error_of_zero_or_infinity_leaves_the_row_unused(error):
+    study = study_of(csv(DATA.assign(se=[error, *DATA.se[1:]]), gene="id", beta="lfc", se="se"))
     assert np.isnan(study.z[0])
     assert "standard error" in study.notes[0]
 

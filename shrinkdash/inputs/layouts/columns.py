@@ -1,5 +1,6 @@
 """A table's columns, by role and by what a sample of their values looks like."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,24 +11,27 @@ import pyarrow.compute as pc
 
 from shrinkdash.common.arrays import Floats
 from shrinkdash.inputs.formats.header import unnamed
-from shrinkdash.inputs.layouts.names import LABEL_ROLES, P_ROLES, Name, key, recognise
-from shrinkdash.inputs.layouts.vocabulary import GALAXY_DESEQ2
+from shrinkdash.inputs.layouts.names import LABEL_ROLES, P_ROLES, Name, key
+from shrinkdash.inputs.layouts.recognition import recognise
+from shrinkdash.inputs.layouts.tools import GALAXY_DESEQ2
+from shrinkdash.inputs.layouts.vocabulary import DOWN_WORDS, UP_WORDS
 from shrinkdash.inputs.numbers import arrow, blanks, numbers, spread
 from shrinkdash.inputs.table import Table
 from shrinkdash.inputs.tails import p_from_z
 
 _SAMPLE = 2000
-UP_WORDS = ("up", "+", "1", "+1", "upregulated", "up-regulated", "increased", "positive", "pos", "higher")
-DOWN_WORDS = ("down", "-", "−", "-1", "downregulated", "down-regulated", "decreased", "negative", "neg", "lower")
+_UNNAMED = re.compile(r"column ?\d+|unnamed: \d+|\.\.\.\d+|x|[xv]?\d|", re.IGNORECASE)  # ours, pandas's and R's
 
 
 class TableColumns:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, layout: str | None = None) -> None:
         self.table = table
         self._samples: dict[str, pd.Series] = {}
-        self.layout, names = recognise(self._meant_header())
-        self.names = {column: replace(name, column=column) for column, name in zip(table.cells, names, strict=True)}
         self._values: dict[str, Floats] = {}
+        header = self._meant_header() if layout in (None, "deseq2") else list(table.cells)
+        self.layout, names = recognise(header, layout)
+        self.names = {column: replace(name, column=column) for column, name in zip(table.cells, names, strict=True)}
+        self.names |= {column: Name(column) for column in table.samples}  # whatever they are called
 
     def _meant_header(self) -> list[str]:
         """The header, or DESeq2's where there is none and the sixth column is the p-value of the fifth."""
@@ -71,7 +75,31 @@ class TableColumns:
         return len(values) > 0 and bool(np.all((values >= 0) & (values <= 1)))
 
     def is_unnamed(self, column: str) -> bool:
-        return column in (unnamed(1), "Unnamed: 0", "...1", "X")
+        return bool(_UNNAMED.fullmatch(column))
+
+    def is_mostly_numbers(self, column: str) -> bool:
+        return 2 * len(self.values(column)) > np.count_nonzero(~blanks(self.sample(column)))
+
+    def holds_calls(self, column: str) -> bool:
+        """Whether the column says up and down, in words."""
+        return {-1, 1} <= set(directions(self.sample(column)))
+
+    def groups_in(self, column: str) -> tuple[str, ...]:
+        """The names that a column of group names holds, in alphabetical order."""
+        cells = pd.Series(self.table.cells[column].unique()).str.strip()
+        return tuple(sorted({cell for cell in cells[~blanks(cells)] if key(cell)}))
+
+    def called(self, name: str) -> str | None:
+        """The column that a layout means by this name."""
+        return next((column for column in self.names if key(column) == name), None)
+
+    def p_values(self, name: Name) -> Floats:
+        """The sample of a column of p-values or of their logs, row by row, as −log10 p."""
+        values = np.abs(self.sample_numbers(name.column))
+        if name.role in ("log10p", "signed-log10p") or not self.is_unit(name.column):
+            return values
+        with np.errstate(divide="ignore"):
+            return -np.log10(values)
 
     def is_varied_text(self, column: str) -> bool:
         sample = self.sample(column)
@@ -99,7 +127,9 @@ class TableColumns:
         if name.role in LABEL_ROLES:
             return not blanks(self.sample(name.column)).all()
         if name.role == "direction":
-            return {-1, 1} <= set(directions(self.sample(name.column)))
+            return self.holds_calls(name.column)
+        if name.role == "higher":
+            return len(self.groups_in(name.column)) == 2
         if name.role in ("p", "adjusted") and (name.term == "ttest" or (name.qualifier and len(name.term) < 4)):
             return self.is_unit(name.column)  # "P_1" may well be a patient
         if name.role == "z" and name.qualifier and name.term == "z":
@@ -130,6 +160,12 @@ class TableColumns:
         if column not in self.table.repeats:
             self.table.repeats[column] = repeated_values(self.table.cells[column])
         return self.table.repeats[column]
+
+
+def same_numbers(first: Floats, second: Floats) -> bool:
+    """Whether two samples of columns agree but for rounding, in nearly all of the rows that have both."""
+    both = np.isfinite(first) & np.isfinite(second) & ((first != 0) | (second != 0))
+    return bool(np.count_nonzero(both) > 2 and np.isclose(first[both], second[both], 0.003, 0.003).mean() > 0.95)
 
 
 def directions(cells: pd.Series) -> Floats:

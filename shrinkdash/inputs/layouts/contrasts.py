@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from shrinkdash.common.arrays import Ints
-from shrinkdash.inputs.layouts.columns import TableColumns
-from shrinkdash.inputs.layouts.names import P_ROLES, key
+from shrinkdash.common.arrays import Floats, Ints
+from shrinkdash.inputs.layouts.columns import TableColumns, same_numbers
+from shrinkdash.inputs.layouts.labels import with_labels
+from shrinkdash.inputs.layouts.names import P_ROLES, STATISTIC_ROLES, Name, key
 from shrinkdash.inputs.layouts.vocabulary import EFFECT_ROLES
-from shrinkdash.inputs.reading import Reading, column_or_none
+from shrinkdash.inputs.reading import NO_COLUMN, UNSAID, Reading, column_or_none
 
 _MOST_STACKED = 2000
 
@@ -21,11 +22,26 @@ class Contrast:
     stack: Ints | None = None  # each row's layer, where comparisons are stacked
     layer: int = 0
 
+    def label(self, columns: TableColumns, name: str) -> str:
+        """What the column of this name holds in all of the comparison's rows; "" if that is not one thing."""
+        if (column := columns.called(name)) is None:
+            return ""
+        cells = columns.table.cells[column]
+        held = (cells if self.stack is None else cells[self.stack == self.layer]).str.strip().unique()
+        return str(held[0]) if len(held) == 1 else ""
 
-def find_contrasts(columns: TableColumns, labelled: Reading) -> dict[str, Contrast]:
-    """Every comparison by name; there is always at least one. `labelled` gives the columns of ids and symbols."""
+
+def find_contrasts(columns: TableColumns, given: Reading) -> dict[str, Contrast]:
+    """Every comparison by name; there is always at least one."""
     beside = _side_by_side(columns)
-    stack, layers = _stacked(columns, column_or_none(labelled.id_column), column_or_none(labelled.symbol_column))
+    if given.statistic_column is not None:
+        beside = _with_own_comparison(columns, beside, columns.names[given.statistic_column])
+    # The table's own ids come first, so that a choice of other ids, or of none, pools nothing.
+    for said in dict.fromkeys((UNSAID, Reading(id_column=given.id_column, symbol_column=given.symbol_column))):
+        labelled = with_labels(columns, said, "")
+        stack, layers = _stacked(columns, column_or_none(labelled.id_column), column_or_none(labelled.symbol_column))
+        if stack is not None or given.id_column == NO_COLUMN:
+            break
     return {
         " / ".join(filter(None, (layer_name, name if len(beside) > 1 else ""))): Contrast(qualifier, stack, layer)
         for layer, layer_name in enumerate(layers)
@@ -50,17 +66,51 @@ def _side_by_side(columns: TableColumns) -> dict[str, str]:
         if heads:
             order = list(columns.names)
             names = sorted((complete or heads).values(), key=lambda name: order.index(name.column))
-            return {name.qualifier or name.column: name.qualifier for name in names}
+            return {name.qualifier or name.column: name.qualifier for name in _once_each(columns, names)}
     return {"": ""}
+
+
+def _once_each(columns: TableColumns, statistics: list[Name]) -> list[Name]:
+    """Perseus's volcano plot writes a test again, with no name for it. The named copy stands for both."""
+
+    def effects(name: Name) -> Floats:
+        found = columns.having(EFFECT_ROLES, name.qualifier)
+        return columns.sample_numbers(found[0].column) if found else np.array(np.nan)
+
+    def is_copy(name: Name) -> bool:
+        return not name.qualifier and any(
+            same_numbers(columns.p_values(name), columns.p_values(other))
+            and same_numbers(effects(name), effects(other))
+            for other in statistics
+            if other.qualifier
+        )
+
+    return [name for name in statistics if not is_copy(name)]
+
+
+def _with_own_comparison(columns: TableColumns, beside: dict[str, str], chosen: Name) -> dict[str, str]:
+    """A chosen statistic that is named for some other comparison is one more, and borrows no effects."""
+    if chosen.role not in STATISTIC_ROLES or key(chosen.qualifier) in map(key, beside.values()):
+        return beside
+    if "" in beside.values() and not columns.having(EFFECT_ROLES, chosen.qualifier):
+        return beside  # "p_perm" beside "p" is another test of the same thing
+    if beside == {"": ""}:
+        beside = {name.column: "" for name in columns.having(STATISTIC_ROLES)[:1]}
+    return beside | {chosen.qualifier or chosen.column: chosen.qualifier}
+
+
+def _labels(columns: TableColumns, role: str, id_column: str | None) -> list[str]:
+    """The columns that may name comparisons. Up, Down and NS are calls on the genes of one."""
+    named = (name.column for name in columns.having((role,)) if name.column != id_column)
+    return [column for column in named if columns.is_numeric(column) or not columns.holds_calls(column)]
 
 
 def _stacked(columns: TableColumns, id_column: str | None, symbol_column: str | None) -> tuple[Ints | None, list[str]]:
     cells = columns.table.cells
-    labels = [name.column for name in columns.having(("contrast",)) if name.column != id_column]
-    labels.sort(key=list(cells).index)
+    labels = sorted(_labels(columns, "contrast", id_column), key=list(cells).index)
     if id_column is None:
         # With no ids to repeat, only layers of one size show that the same tests were run again.
-        sizes = {name.column: cells[name.column].value_counts() for name in columns.having(("group",))}
+        sizes = {column: cells[column].value_counts() for column in _labels(columns, "group", None)}
         labels += [column for column, size in sizes.items() if size.min() == size.max() >= 5]
     else:
         labels += _explaining_repeats(columns, id_column, labels)
@@ -103,7 +153,7 @@ def _explaining_repeats(columns: TableColumns, id_column: str, labels: list[str]
     before = surplus(labels)
     if 10 * before < len(cells):
         return []
-    groups = [name.column for name in columns.having(("group",)) if name.column != id_column]
+    groups = _labels(columns, "group", id_column)
     options = [[column] for column in groups] + [groups]
     if 5 * before >= 2 * len(cells):  # so many repeats that a column of any name may be the reason
         free = [name.column for name in columns.names.values() if not name.role and name.column != id_column]

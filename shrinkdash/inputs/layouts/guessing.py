@@ -6,9 +6,10 @@ from shrinkdash.inputs.choices import choose
 from shrinkdash.inputs.layouts.columns import TableColumns
 from shrinkdash.inputs.layouts.contrasts import Contrast, find_contrasts
 from shrinkdash.inputs.layouts.labels import with_labels
-from shrinkdash.inputs.layouts.names import P_ROLES, key
+from shrinkdash.inputs.layouts.names import P_ROLES, Name, key, words_of
 from shrinkdash.inputs.layouts.roles import with_measures
-from shrinkdash.inputs.layouts.vocabulary import EFFECT_ROLES
+from shrinkdash.inputs.layouts.sides import stated_sides
+from shrinkdash.inputs.layouts.vocabulary import EFFECT_ROLES, SUMMARISING
 from shrinkdash.inputs.reading import EFFECT_SCALES, NO_COLUMN, STATISTICS, UNSAID, Reading
 from shrinkdash.inputs.table import Table
 from shrinkdash.refusal import Refusal
@@ -20,33 +21,34 @@ _COLUMN_SETTINGS = ("id_column", "symbol_column", "statistic_column", "effect_co
 class Guess:
     """How a table is to be read. It is worked out once, for both the form and the study."""
 
+    given: Reading
     reading: Reading  # every guess filled in: NO_COLUMN for no column, None where it cannot be told
-    contrasts: tuple[str, ...]  # empty when there is one
-    layout: str  # the tool that wrote the table, if that is plain
-    is_matrix: bool
     columns: TableColumns
-    contrast: Contrast
-    obstacle: Refusal | None  # a setting that names nothing in the file, or a comparison yet to be chosen
+    offered: dict[str, Contrast]
+    contrast: Contrast  # the first, until one is chosen
+    is_matrix: bool
+    obstacle: Refusal | None  # a setting that does not fit the file, or a comparison yet to be chosen
+
+    @property
+    def contrasts(self) -> tuple[str, ...]:
+        """The comparisons to choose from; none when there is one."""
+        return tuple(self.offered) if len(self.offered) > 1 and not self.is_matrix else ()
+
+    @property
+    def layout(self) -> str:
+        """The tool that wrote the table, if that is plain."""
+        return self.columns.layout.tool
 
     @property
     def guess(self) -> "Guess":
         return self
 
 
-def likeness_to_results(table: Table) -> int:
-    """How much a sheet looks like the one to read: 2 for named results, 1 for other numbers, 0 for neither."""
-    columns = TableColumns(table)
-    if any(
-        columns.is_unit(name.column) or name.role != "p" for name in columns.having((*P_ROLES, "z", "t", "se"), None)
-    ):
-        return 2
-    return int(len(table.cells) >= 20 and (_is_matrix(columns) or len(columns.measurements()) == 1))
-
-
-def guess(table: Table, given: Reading = UNSAID) -> Guess:
-    columns = TableColumns(table)
+def guess(table: Table, given: Reading = UNSAID, columns: TableColumns | None = None) -> Guess:
+    """`columns` are those of an earlier guess with the same table and layout."""
+    columns = columns or TableColumns(table, given.layout)
     reading, obstacles = _with_known_names(table, replace(given, sheet=table.sheet))
-    contrasts = find_contrasts(columns, with_labels(columns, reading, ""))
+    contrasts = find_contrasts(columns, reading)
     name = next(iter(contrasts))
     try:
         name = _chosen_contrast(columns, contrasts, reading)
@@ -57,13 +59,39 @@ def guess(table: Table, given: Reading = UNSAID) -> Guess:
     contrast = contrasts[name]
     # Until one is chosen, no side-by-side comparison's columns are filled in.
     if reading.contrast is not None or len({each.qualifier for each in contrasts.values()}) == 1:
-        reading = with_measures(columns, with_labels(columns, reading, contrast.qualifier), contrast.qualifier)
+        reading = with_measures(columns, with_labels(columns, reading, contrast.qualifier), contrast)
     else:
         reading = with_labels(columns, reading, "")
+    if not obstacles and (stated := stated_sides(columns, reading, contrast)):
+        if reading.sides and list(map(key, reading.sides)) == list(map(key, stated[::-1])):
+            cause = f"The file itself says that up means higher in {stated[0]!r}. To turn it round, swap up and down."
+            obstacles.append(Refusal(cause, setting="sides", flags="Give --flip in place of --sides."))
+        reading = replace(reading, sides=reading.sides or stated)
     is_matrix = reading.statistic_column is None and _is_matrix(columns)
-    offered = tuple(contrasts) if len(contrasts) > 1 and not is_matrix else ()
-    obstacle = obstacles[0] if obstacles else None
-    return Guess(reading, offered, columns.layout.name, is_matrix, columns, contrast, obstacle)
+    return Guess(given, reading, columns, contrasts, contrast, is_matrix, obstacles[0] if obstacles else None)
+
+
+def likeness_to_results(table: Table) -> int:
+    """How much a sheet looks like the one to read.
+
+    3 for named statistics, 2 for other results or a matrix, 1 for a bare column, and 0 for settings or notes.
+    """
+    columns = TableColumns(table)
+
+    def has(roles: tuple[str, ...]) -> bool:
+        named = columns.having(roles, None)
+        return any(
+            columns.is_mostly_numbers(name.column) and (name.role != "p" or columns.is_unit(name.column))
+            for name in named
+        )
+
+    if has((*P_ROLES, "z", "t", "se")):
+        return 3
+    if len(table.cells) < 20:
+        return 0
+    if has(("score", "adjusted", *EFFECT_ROLES)) or _is_matrix(columns):
+        return 2
+    return int(len(measured := columns.measurements()) == 1 and columns.is_mostly_numbers(measured[0]))
 
 
 def _with_known_names(table: Table, reading: Reading) -> tuple[Reading, list[Refusal]]:
@@ -85,31 +113,47 @@ def _with_known_names(table: Table, reading: Reading) -> tuple[Reading, list[Ref
 
 
 def _chosen_contrast(columns: TableColumns, contrasts: dict[str, Contrast], reading: Reading) -> str:
-    offered = tuple(contrasts)
-    if reading.contrast is None and reading.statistic_column is not None:
-        qualifier = key(columns.names[reading.statistic_column].qualifier)
-        offered = tuple(name for name in offered if key(contrasts[name].qualifier) == qualifier) or offered
-    if reading.contrast is not None and offered == ("",):
+    offered = own = tuple(contrasts)
+    if reading.statistic_column is not None and (name := columns.names[reading.statistic_column]).role:
+        own = tuple(each for each in offered if key(contrasts[each].qualifier) == key(name.qualifier)) or offered
+    if reading.contrast is None:
+        return choose(None, own, "contrast", f"The file holds {len(own)} comparisons, which are never pooled.")
+    if offered == ("",):
         if key(reading.contrast) == key(contrasts[""].qualifier):
             return ""
         raise Refusal("The file holds one comparison, so there is none to choose.", flags="Leave out --contrast.")
-    return choose(
-        reading.contrast, offered, "contrast", f"The file holds {len(offered)} comparisons, which are never pooled."
-    )
+    if (chosen := choose(reading.contrast, offered, "contrast")) not in own:
+        raise Refusal(
+            f"Column {reading.statistic_column!r} belongs to another comparison than {chosen!r}.",
+            setting="contrast",
+            flags="Leave out --contrast or --statistic-column.",
+        )
+    return chosen
 
 
 def _is_matrix(columns: TableColumns) -> bool:
-    """Several columns of like measurements, and none that is named as a result."""
-    if columns.table.samples or any(row[0].startswith("!Sample_") for row in columns.table.preamble):
+    """The format's own samples, or else several columns of like measurements and none that is named as a result."""
+    if columns.table.samples:
         return True
-    results = columns.having((*P_ROLES, "adjusted", *EFFECT_ROLES), None)
-    # "Diff_1" and "P_2" may be samples.
-    if any(not name.qualifier or (len(name.term) > 3 and name.role not in ("other", "fold")) for name in results):
+    results = columns.having((*P_ROLES, "adjusted", *EFFECT_ROLES, "size"), None)
+    if not all(_may_be_sample(name, results) for name in results):
         return False
-    measured = columns.measurements()
+    measured = [column for column in columns.measurements() if not _is_summary(column)]
     probabilities = sum(map(columns.is_unit, measured))
     alike = probabilities == 0 or probabilities > 2
     return alike and len(measured) >= (2 if all(map(columns.is_whole, measured)) else 3)
+
+
+def _may_be_sample(name: Name, results: list[Name]) -> bool:
+    """Such as "P_2" or "Diff_1": a short or everyday word, which is numbered or comes more than once."""
+    is_everyday = len(name.term) <= 3 or name.role in ("other", "fold")
+    is_one_of_many = name.qualifier[-1:].isdigit() or sum(other.term == name.term for other in results) > 1
+    return bool(name.qualifier) and is_everyday and is_one_of_many
+
+
+def _is_summary(column: str) -> bool:
+    """Such as "Mean KO", but not "AVG_Signal 12"."""
+    return not column[-1].isdigit() and not SUMMARISING.isdisjoint(words_of(column))
 
 
 make_plan, promise = guess, likeness_to_results

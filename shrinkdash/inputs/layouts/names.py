@@ -3,19 +3,18 @@
 import re
 import unicodedata
 from collections.abc import Sequence, Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import pairwise
 
 from shrinkdash.inputs.layouts.vocabulary import (
     ADJUSTING,
     DIVERTING,
     EFFECT_ROLES,
     FILLERS,
-    LAYOUTS,
     NAMES,
     NEGATING,
     SIDING,
     UNSIGNING,
-    Layout,
 )
 
 P_ROLES = ("p", "p-less", "log10p", "signed-log10p", "one-sided")
@@ -27,6 +26,10 @@ _ADJUSTED = re.compile("(?<!un)adj|fdr|bonf|qval|^p?bh|^corrected")
 _LOGS = {"log": "log2", "log2": "log2", "ln": "ln", "log10": "log10"}
 _IDLE = FILLERS | NEGATING | ADJUSTING | _LOGS.keys()
 _MOST_WORDS = 40
+# Proteome Discoverer's "(KO) / (WT)", the same once R has put a dot for each sign, and "log2(KO/WT)" or "Ratio H/L".
+_BRACKETED_RATIO = re.compile(r"\(([^()]+)\) ?/ ?\(([^()]+)\)$")
+_DOTTED_RATIO = re.compile(r"\.{3}(\w[\w.]*?)\.{5}(\w[\w.]*?)\.$")
+_PLAIN_RATIO = re.compile(r"\(([^()/]+)/([^()/]+)\)$|[\s_]([^\s_()/]+) ?/ ?([^\s()/]+)$")
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,17 @@ def key(text: str) -> str:
     return "".join(_WORD.findall(unicodedata.normalize("NFKC", text).lower()))
 
 
+def words_of(text: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(text[:500])]
+
+
+def ratio_sides(column: str) -> tuple[str, ...] | None:
+    """The numerator and the denominator, where a name ends by giving them."""
+    text = column[:500]
+    found = _BRACKETED_RATIO.search(text) or _DOTTED_RATIO.search(text) or _PLAIN_RATIO.search(text)
+    return found and tuple(side.strip() for side in found.groups() if side)
+
+
 def parse(column: str, group_words: Set[str] = frozenset()) -> Name:
     """Find the run of words that is a known name, and hear what the other words add, `group_words` aside."""
     text = unicodedata.normalize("NFKC", re.sub(r"(?i)^[CNTM]: ", "", column[:500]))  # Perseus prefixes a column's type
@@ -51,6 +65,8 @@ def parse(column: str, group_words: Set[str] = frozenset()) -> Name:
     # Beside "vs" stand the names of groups, whatever else those words may mean.
     groups = {at + step for at, word in enumerate(words) if word in ("vs", "versus") for step in (-1, 1)}
     groups |= {at for at, word in enumerate(words) if word in group_words}
+    if ratio := _BRACKETED_RATIO.search(text) or _DOTTED_RATIO.search(text):
+        groups |= {at for at, span in enumerate(spans) if span.start() >= ratio.start()}
     runs = [
         (term, start, end)
         for start in range(len(words))
@@ -61,15 +77,30 @@ def parse(column: str, group_words: Set[str] = frozenset()) -> Name:
         and not (term == "t" and words[end : end + 1] == ["test"])
     ]
     if not runs:
-        return Name(column, "adjusted", qualifier=column) if _ADJUSTED.search(key(column)) else Name(column)
+        return _without_term(column, words)
     term, start, end = max(runs, key=lambda run: _weight(run[0], whole=run[2] - run[1] == len(words)))
     role, rank = _TERMS[term]
     rest = [at for at in range(len(words)) if not start <= at < end]
-    role = _modified(role, {words[at] for at in rest if at not in groups})
-    kept = [at for at in rest if at in groups or not (words[at] in _IDLE or words[at : at + 2] == ["t", "test"])]
+    others = [words[at] for at in rest if at not in groups]
+    role = _modified(role, {*others, *_adjusting_pairs(others)})
+    idle = _IDLE | {"ratio"} if role in (*P_ROLES, "adjusted") else _IDLE  # the p-value of a ratio goes with that ratio
+    kept = [at for at in rest if at in groups or not (words[at] in idle or words[at : at + 2] == ["t", "test"])]
     sides = ([spans[at] for at in kept if at < start], [spans[at] for at in kept if at >= end])
     qualifier = " ".join(text[side[0].start() : side[-1].end()] for side in sides if side)
     return Name(column, role, term, rank, re.sub(r"[()]", "", qualifier))
+
+
+def _adjusting_pairs(words: list[str]) -> Set[str]:
+    """Such as "B-H" and "false discovery"."""
+    return {first + second for first, second in pairwise(words)} & ADJUSTING
+
+
+def _without_term(column: str, words: list[str]) -> Name:
+    if _ADJUSTED.search(key(column)) or _adjusting_pairs(words):
+        return Name(column, "adjusted", qualifier=column)
+    if words and (scale := _LOGS.get(words[0])) and (sides := ratio_sides(column)):
+        return Name(column, scale, f"{scale}ratio", len(_TERMS), " / ".join(sides))
+    return Name(column)
 
 
 def _weight(term: str, *, whole: bool) -> tuple[bool, bool, int, bool]:
@@ -99,32 +130,18 @@ def _modified(role: str, others: set[str]) -> str:
         return ""
     if role in ("fold", "ratio", "odds-ratio") and logs:
         return _LOGS[logs[0]] if role == "fold" else "other"
+    if role == "size" and logs:
+        return ""
     return role
 
 
-def recognise(columns: Sequence[str]) -> tuple[Layout, list[Name]]:
-    """The tool whose layout this is, and each column's name as that tool means it."""
-    names = [parse(column) for column in columns]
+def parse_all(header: Sequence[str]) -> list[Name]:
+    names = [parse(column) for column in header]
     # Beside "logFC_het", "p_het" is that of heterozygotes and no test of heterogeneity.
-    qualifiers = " ".join(name.qualifier for name in names if name.role in EFFECT_ROLES)
-    if group_words := DIVERTING.intersection(_WORD.findall(qualifiers.lower())):
-        names = [parse(column, group_words) for column in columns]
-    present = {part for name in names for part in (key(name.column), name.term, _ending(name.column))}
-    matching = (layout for layout in LAYOUTS if present.issuperset(layout.signature.split()))
-    layout = max(matching, key=lambda layout: len(layout.signature.split()), default=Layout("", ""))
-    return layout, [_as_meant(name, layout) for name in names]
-
-
-def _as_meant(name: Name, layout: Layout) -> Name:
-    if (whole := key(name.column)) in layout.roles:
-        return Name(name.column, layout.roles[whole], whole, -1)
-    if (ending := _ending(name.column)) in layout.roles:
-        return Name(name.column, layout.roles[ending], ending, -1, name.column[: -len(ending)])
-    return replace(name, role=layout.roles[name.term]) if name.term in layout.roles else name
-
-
-def _ending(column: str) -> str:
-    return "".join(column.rpartition("_")[1:])
+    qualifying = (word for name in names if name.role in EFFECT_ROLES for word in words_of(name.qualifier))
+    if group_words := DIVERTING.intersection(qualifying):
+        return [parse(column, group_words) for column in header]
+    return names
 
 
 def heads_results(cell: str) -> bool:

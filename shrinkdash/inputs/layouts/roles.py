@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from shrinkdash.common.arrays import Floats
-from shrinkdash.inputs.effects import centred
-from shrinkdash.inputs.layouts.columns import TableColumns
-from shrinkdash.inputs.layouts.names import P_ROLES, key
+from shrinkdash.inputs.effects import centred, scale_of
+from shrinkdash.inputs.layouts.columns import TableColumns, same_numbers
+from shrinkdash.inputs.layouts.contrasts import Contrast
+from shrinkdash.inputs.layouts.names import P_ROLES, Name, key
 from shrinkdash.inputs.layouts.vocabulary import EFFECT_ROLES
-from shrinkdash.inputs.reading import EFFECT_SCALES, NO_COLUMN, STATISTICS, Reading, column_or_none
+from shrinkdash.inputs.reading import NO_COLUMN, STATISTICS, Reading, column_or_none
 
-_NAMES_OF_RANKS = ("rank", "ranks", "metric", "rankmetric")
 # Where to look for a statistic that the user has named, best first.
 _ROLES_OF_STATISTIC = {
     "p": ("p", "p-less", "one-sided"),
@@ -19,20 +19,31 @@ _ROLES_OF_STATISTIC = {
     "p-less": ("p-less", "one-sided", "p"),
     "log10p": ("log10p", "signed-log10p"),
     "signed-log10p": ("signed-log10p", "log10p", "score"),
-    "z": ("z", "score", "t"),
+    "z": ("z", "score"),
     "t": ("t", "score", "z"),
     "effect-se": (),
 }
 
 
-def with_measures(columns: TableColumns, reading: Reading, qualifier: str) -> Reading:
-    for step in (_with_effect, _with_statistic, _with_sign):
-        reading = step(columns, reading, qualifier)
-    return reading
+def with_measures(columns: TableColumns, reading: Reading, contrast: Contrast) -> Reading:
+    reading = _with_effect(columns, reading, contrast)
+    return _with_sign(columns, _with_statistic(columns, reading, contrast.qualifier), contrast.qualifier)
 
 
-def _with_effect(columns: TableColumns, reading: Reading, qualifier: str) -> Reading:
+def is_adjusted(columns: TableColumns, name: Name) -> bool:
+    """By its name, or because it is the log of a column of that name, as for a volcano plot."""
+    if name.role not in ("log10p", "signed-log10p"):
+        return name.role == "adjusted"
+    return any(
+        same_numbers(columns.p_values(name), columns.p_values(other)) for other in columns.having(("adjusted",), None)
+    )
+
+
+def _with_effect(columns: TableColumns, reading: Reading, contrast: Contrast) -> Reading:
+    qualifier = contrast.qualifier
     effects = columns.having(EFFECT_ROLES, qualifier)
+    if not effects and columns.having(("direction", "higher"), qualifier):
+        effects = columns.having(("size",), qualifier)
     # With one p-value in the table, an effect is its own even if the names are worded differently.
     if not effects and len(columns.having(P_ROLES, None)) == 1:
         effects = [name for name in columns.having(EFFECT_ROLES, None) if len(name.term) > 2 or name.term == "fc"]
@@ -46,7 +57,7 @@ def _with_effect(columns: TableColumns, reading: Reading, qualifier: str) -> Rea
     se_column = (
         errors[0].column if errors and (is_statistic or (effects and column == effects[0].column)) else NO_COLUMN
     )
-    scale = None if column == NO_COLUMN else _scale(columns.names[column].role, columns.values(column))
+    scale = None if column == NO_COLUMN else _scale(columns, column, contrast)
     return replace(
         reading,
         effect_column=column,
@@ -55,14 +66,13 @@ def _with_effect(columns: TableColumns, reading: Reading, qualifier: str) -> Rea
     )
 
 
-def _scale(role: str, values: Floats) -> str:
-    if role != "fold":
-        return role if role in EFFECT_SCALES else "other"
-    if not np.any(values < 0):
-        return "ratio"
-    if np.mean((np.abs(values) < 1) & (values != 0)) < 0.02:
-        return "signed-fold"
-    return "log2" if np.mean(values < 0) > 0.01 else "ratio"
+def _scale(columns: TableColumns, column: str, contrast: Contrast) -> str | None:
+    name = columns.names[column]
+    if columns.layout.scales is not None and name.rank < 0:
+        deciding, scales = columns.layout.scales
+        if scale := scales.get(contrast.label(columns, deciding).upper()):
+            return scale
+    return scale_of(name.role, columns.values(column))
 
 
 def _with_statistic(columns: TableColumns, reading: Reading, qualifier: str) -> Reading:
@@ -73,15 +83,16 @@ def _with_statistic(columns: TableColumns, reading: Reading, qualifier: str) -> 
         column = column_or_none(reading.effect_column)
     if column is None:
         unasked = (*P_ROLES, "z", "t") if has_errors else (*P_ROLES, "z", "t", "score")
-        roles = unasked if reading.statistic is None else _ROLES_OF_STATISTIC[reading.statistic]
-        named = [name.column for name in columns.having(roles, qualifier)]
+        asked = _ROLES_OF_STATISTIC.get(reading.statistic or "", ())
+        named = columns.having(asked, qualifier) or columns.having(unasked, qualifier)
+        named.sort(key=lambda name: is_adjusted(columns, name))
         if not named and has_errors and reading.statistic is None:
             return replace(reading, statistic="effect-se", statistic_column=reading.effect_column)
         bare = [] if named or (columns.unreadable_p() and not reading.statistic) else columns.measurements()
         is_bare = len(bare) == 1 and (
             reading.statistic or columns.names[bare[0]].role not in (*EFFECT_ROLES, "adjusted")
         )
-        column = named[0] if named else bare[0] if is_bare else None
+        column = named[0].column if named else bare[0] if is_bare else None
     statistic = reading.statistic or (column and _kind(columns, column, has_df=has_df))
     if reading.statistic is None and column == reading.effect_column and has_errors:
         statistic = "effect-se"
@@ -89,7 +100,7 @@ def _with_statistic(columns: TableColumns, reading: Reading, qualifier: str) -> 
 
 
 def _kind(columns: TableColumns, column: str, *, has_df: bool) -> str | None:
-    """What a column holds, if its name or its being alone settles that."""
+    """What a column holds, if its name settles that. Only a column with no name is judged by its values."""
     role, values = columns.names[column].role, columns.values(column)
     if role == "log10p" and _has_both_signs(values):
         return "signed-log10p"
@@ -99,8 +110,8 @@ def _kind(columns: TableColumns, column: str, *, has_df: bool) -> str | None:
         return role
     if role == "score":
         return "t" if has_df and np.any(values < 0) else None
-    is_rank = columns.table.name.lower().endswith((".rnk", ".rnk.gz")) or key(column) in _NAMES_OF_RANKS
-    if is_rank or role == "one-sided":
+    is_ranking = columns.table.name.lower().endswith((".rnk", ".rnk.gz"))
+    if is_ranking or not (columns.is_unnamed(column) and columns.is_mostly_numbers(column)):
         return None
     if columns.is_unit(column):
         return "p"
@@ -121,7 +132,7 @@ def _with_sign(columns: TableColumns, reading: Reading, qualifier: str) -> Readi
     signed = [column for column in statistics if _has_both_signs(columns.values(column))]
     if effect is not None:
         signed = [each for each in signed if each == own or _agrees(columns, each, effect, reading.effect_scale)]
-    words = [name.column for name in columns.having(("direction",), qualifier)]
+    words = [name.column for name in columns.having(("direction", "higher"), qualifier)]
     if effect is not None and np.any(centred(columns.values(effect), reading.effect_scale) < 0):
         words = []
     return replace(reading, sign_column=next(iter(signed + words), effect or NO_COLUMN))

@@ -21,20 +21,20 @@ SIGNED = {
     "Seurat": "=id; p_val=p; avg_log2FC=lfc; pct.1=unit; pct.2=unit; p_val_adj=q",
     "scanpy": "names=id; scores=z; logfoldchanges=lfc; pvals=p; pvals_adj=q",
     "MAST": "primerid=id; Pr(>Chisq)=p; coef=lfc; ci.hi=noise; ci.lo=noise; fdr=q",
-    "MAGeCK RRA": "id=id; neg|score=unit; neg|p-value=less; neg|fdr=q; neg|lfc=lfc; pos|score=unit; "
+    "MAGeCK:RRA": "id=id; neg|score=unit; neg|p-value=less; neg|fdr=q; neg|lfc=lfc; pos|score=unit; "
     "pos|p-value=greater; pos|lfc=lfc",
-    "MAGeCK MLE": "Gene=id; sgRNA=count; A|beta=lfc; A|z=z; A|p-value=unit; A|fdr=q; A|wald-p-value=p; A|wald-fdr=q",
+    "MAGeCK:MLE": "Gene=id; sgRNA=count; A|beta=lfc; A|z=z; A|p-value=unit; A|fdr=q; A|wald-p-value=p; A|wald-fdr=q",
     "DEP": "name=symbol; ID=id; KO_vs_WT_p.val=p; KO_vs_WT_p.adj=q; significant=word; KO_vs_WT_ratio=lfc",
     "Perseus": "N: -Log Student's T-test p-value KO_WT=logp; N: Student's T-test q-value KO_WT=q; "
     "N: Student's T-test Difference KO_WT=lfc; N: Student's T-test Test statistic KO_WT=t; T: Protein IDs=id",
-    "Perseus volcano plot": "Significant=word; -LOG(P-value)=logp; Difference=lfc; Protein IDs=id",
+    "Perseus:volcano plot": "Significant=word; -LOG(P-value)=logp; Difference=lfc; Protein IDs=id",
     "Affymetrix TAC": "ID=id; KO Avg (log2)=mean; WT Avg (log2)=mean; Fold Change=fold; P-val=p; FDR P-val=q",
     ":TAC 3": "Transcript Cluster ID=id; Fold Change (linear) (KO vs. WT)=fold; ANOVA p-value (KO vs. WT)=p; "
     "FDR p-value (KO vs. WT)=q",
     "Partek": "Column #=row; Probeset ID=id; p-value(Type)=unit; p-value(KO vs. WT)=p; stepup(p-value(KO vs. WT))=q; "
     "Ratio(KO vs. WT)=ratio; Fold-Change(KO vs. WT)=fold; Fold-Change(KO vs. WT) (Description)=word; F(Type)=chi2",
     "PLINK": "CHR=count; SNP=id; BP=row; A1=word; F_A=unit; F_U=unit; A2=word; CHISQ=chi2; P=p; OR=odds",
-    "PLINK 2": "#CHROM=count; POS=row; ID=id; A1_FREQ=unit; TEST=word; OBS_CT=count; OR=odds; LOG(OR)_SE=se; "
+    "PLINK:2": "#CHROM=count; POS=row; ID=id; A1_FREQ=unit; TEST=word; OBS_CT=count; OR=odds; LOG(OR)_SE=se; "
     "Z_STAT=z; P=p",
     "GWAS-SSF": "chromosome=count; base_pair_location=row; effect_allele=word; beta=lfc; standard_error=se; "
     "effect_allele_frequency=unit; neg_log_10_p_value=logp; rsid=id",
@@ -49,10 +49,10 @@ SIGNED = {
     ":log in brackets": "Metabolite=id; Fold-Change(log2)=lfc; p (BH)=q; p (unadjusted)=p",
     ":MetaboAnalyst": "=id; FC=ratio; log2(FC)=lfc; raw.pval=p; -log10(p)=logp",
     ":camel case": "geneName=id; adjustedPValue=q; rawPValue=p; logFoldChange=lfc",
-    "limma's write.fit": "A=mean; Coef=lfc; t=t; p.value=p; F=chi2; F.p.value=unit; Genes.ID=id; Genes.Symbol=symbol",
+    "limma:write.fit": "A=mean; Coef=lfc; t=t; p.value=p; F=chi2; F.p.value=unit; Genes.ID=id; Genes.Symbol=symbol",
     "DEqMS": "logFC=lfc; t=noise; P.Value=unit; gene=id; sca.t=t; sca.P.Value=p; sca.adj.pval=q",
     "Seurat:1": "=id; p_val=p; avg_diff=lfc; pct.1=unit; pct.2=unit",
-    "Seurat's conserved markers": "=id; A_p_val=p; A_avg_logFC=lfc; max_pval=unit; minimump_p_val=unit",
+    "Seurat:conserved markers": "=id; A_p_val=p; A_avg_logFC=lfc; max_pval=unit; minimump_p_val=unit",
     "DEP:diff": "name=symbol; ID=id; A_vs_B_diff=lfc; A_vs_B_p.adj=q; A_vs_B_p.val=p; significant=word",
     "Perseus:MaxQuant": "-Log t-test p value=logp; t-test Difference=lfc; Protein IDs=id; id=row",
     "rMATS": "ID=row; GeneID=id; PValue=p; FDR=q; IncLevelDifference=lfc",
@@ -87,9 +87,9 @@ def test_the_tool_is_named(layout):
     ("layout", "log_base"),
     [
         ("limma", 2),
-        ("limma's write.fit", 2),
+        ("limma:write.fit", 2),
         ("Seurat:1", np.e),
-        ("Seurat's conserved markers", np.e),
+        ("Seurat:conserved markers", np.e),
         ("sleuth", np.e),
         ("PLINK", np.e),
         ("Perseus", 2),
@@ -184,7 +184,8 @@ def test_perseus_annotation_rows_are_no_tests():
 
 def test_guesses_can_be_overridden():
     content = csv(DATA, gene="id", alias="symbol", p="unit", mine="p", logFC="noise", shift="ratio")
-    study = study_of(content, id_column="Alias", statistic_column="mine", effect_column="shift", effect_scale="ratio")
+    chosen = {"id_column": "Alias", "statistic_column": "mine", "effect_column": "shift"}
+    study = study_of(content, **chosen, statistic="p", effect_scale="ratio")
     np.testing.assert_allclose(study.z, DATA.z)
     assert list(study.ids) == list(DATA.symbol)
     bare = study_of(content, id_column=NO_COLUMN, effect_column=NO_COLUMN)

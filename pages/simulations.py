@@ -9,10 +9,10 @@ from shrinkdash.figures.paper_studies import MEASURES, families_in, study_charts
 from shrinkdash.paper.plan import PRESETS
 from shrinkdash.paper.simulation import Results, steps
 from shrinkdash.ui import jobs, shell
-from shrinkdash.ui.paper_plan import plan_controls
-from shrinkdash.ui.widgets import KEEP, download, show_charts, show_rows, stopping_on_refusal
+from shrinkdash.ui.paper_forms import plan_controls
+from shrinkdash.ui.widgets import KEEP, download, show_charts, show_rows
 
-FAMILY_TITLES = {"known_s": "τ set from the true s", "adaptive": "Learned from the data"}
+FAMILY_TITLES = {"known_s": "Told how many genes change", "adaptive": "Learning it from the data"}
 
 
 def show(results: Results) -> None:
@@ -29,34 +29,49 @@ def show(results: Results) -> None:
             family = st.selectbox(
                 "Priors shown", families, format_func=FAMILY_TITLES.__getitem__, key="family", width=240, **KEEP
             )
-    low_c = " “Low c” is τ = (s/n)^(1/(α − 1)), which shrinks less." if family == "known_s" else ""
-    st.caption(f"{MEASURES[name].about} Bars are ±2 Monte Carlo standard errors.{low_c}".replace("*", r"\*"))
+    st.caption(f"{MEASURES[name].plainly} Each chart is for one strength of change.")
     charts = study_charts(table, family, name)
     for first in range(0, len(charts), 2):
-        show_charts(charts[first : first + 2])
-    with st.expander("The numbers, and the command that makes them"):
-        show_rows(table)
-        download("Download CSV", results.delimited, "simulation.csv", "text/csv")
-        command = ["shrinkdash simulate", *to_flags(results.plan), "--out simulation.csv"]
-        st.code(" ".join(command), "bash", wrap_lines=True)
+        show_charts(charts[first : first + 2], of="nothing")
+    with st.expander("For the statistician: the score, the numbers and the command", key="study_numbers"):
+        low_c = (
+            " “Low c” is τ = (s/n)^(1/(α − 1)), which shrinks less."
+            if table["prior"].str.endswith("low_c").any()
+            else ""
+        )
+        st.caption(f"{MEASURES[name].about} Bars are ±2 Monte Carlo standard errors.{low_c}".replace("*", r"\*"))
+        show_numbers(results)
+
+
+def show_numbers(results: Results) -> None:
+    if (part := results.finished_part) is None:
+        st.caption("They appear when the first setting has run for every prior.")
+        return
+    if part.plan != results.plan:
+        st.caption("These are for the part of the study that has finished, and so is the command.")
+    show_rows(part.table)
+    download("Download CSV", part.delimited, "simulation.csv", "text/csv", of="nothing")
+    st.code(" ".join(["shrinkdash simulate", *to_flags(part.plan), "--out simulation.csv"]), "bash", wrap_lines=True)
 
 
 shell.begin("Simulations")
 st.markdown(
-    "How far each posterior is from the truth θ\\*, in made-up data with s signals of size √(t·log(n/s)) among n tests."
+    "Which prior comes nearest the truth? Only made-up data can tell: here s of n genes truly change, by a known "
+    "amount, and each prior is scored on how far it misses. Your own data play no part."
 )
 heading = st.container(horizontal=True, vertical_alignment="bottom")
 preset = heading.selectbox("Study", PRESETS, format_func=lambda key: PRESETS[key].title, key="study", width=300, **KEEP)
-with stopping_on_refusal():
-    plan = plan_controls(preset, PRESETS[preset].plan)
+plan = plan_controls(preset, PRESETS[preset].plan)
 
 start = partial(jobs.start, "simulation", plan, partial(steps, plan))
-if jobs.find("simulation", plan) is None and plan == PRESETS["quick"].plan:
+if jobs.find("simulation", plan) is None and plan == PRESETS["quick"].plan and not jobs.is_busy("simulation"):
     start()
 job = jobs.find("simulation", plan)
 with heading:
     jobs.run_button(job, f"Run {plan.fits:,} fits", start)
 if job:
     jobs.watch(job, show)
+elif jobs.is_busy("simulation"):
+    st.caption("Another study is running. Running this one pauses it.")
 else:
     st.caption("Results appear as they come. You can stop at any time, or use other pages meanwhile.")

@@ -3,7 +3,7 @@
 import argparse
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -13,7 +13,7 @@ import pandas as pd
 
 from shrinkdash.analysis import Model, Source, analyse
 from shrinkdash.cli.files import Writer, check_targets, write_all, writer
-from shrinkdash.common.options import add_flags, from_flags
+from shrinkdash.common.options import add_flags, from_flags, given_flags
 from shrinkdash.common.samples import SAMPLES
 from shrinkdash.common.text import printable
 from shrinkdash.figures import paper_priors
@@ -26,6 +26,7 @@ from shrinkdash.paper.gibbs import STARTS
 from shrinkdash.paper.plan import PRESETS, Plan
 from shrinkdash.paper.simulation import Results, steps
 from shrinkdash.refusal import Refusal
+from shrinkdash.wording import chains
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _PROSTATE = next(sample for sample in SAMPLES if sample.file_name == "prostate.csv")
@@ -95,8 +96,7 @@ def _save(writers: dict[Path, Writer], folder: Path | None, charts: Iterable[Cha
 
 
 def _study(parsed: argparse.Namespace) -> None:
-    given = {setting.name: value for setting in fields(Plan) if (value := getattr(parsed, setting.name)) is not None}
-    plan = replace(PRESETS[parsed.study].plan, **given)
+    plan = replace(PRESETS[parsed.study].plan, **given_flags(Plan, parsed))
     if parsed.out and parsed.out.suffix.lower() not in _SEPARATORS:
         raise Refusal(f"The name given to --out must end in .csv or .tsv; got {parsed.out.name}.")
     if not plan.draws and "outside_ball" in (parsed.scores or ()):
@@ -127,7 +127,7 @@ def _priors(parsed: argparse.Namespace) -> None:
         ("Figure 4: the y²/log(n/s) at which the coefficient passes ½", curves.half_point),
     ):
         rows = [
-            {"n/s": f"1e{power}"} | {prior.label: summary(prior, 10.0**power) for prior in sparsity.priors}
+            {"n/s": f"1e{power}"} | {prior.label: summary(prior, 10.0**power) for prior in sparsity.shown}
             for power in curves.POWERS
         ]
         print(title, pd.DataFrame(rows).to_string(index=False, float_format="%.3f"), "", sep="\n")
@@ -138,12 +138,14 @@ def _priors(parsed: argparse.Namespace) -> None:
 def _gibbs(parsed: argparse.Namespace) -> None:
     length = from_flags(Length, parsed)
     analysis = analyse(Source.open(parsed.file, from_flags(Reading, parsed)), from_flags(Model, parsed))
-    for exact in analysis.fits.values():
+    fits = [analysis.fit(key) for key in analysis.model.priors]
+    for exact in fits:
         require_runnable(exact, length, partial_table=analysis.ranking.is_partial)
-    for exact in analysis.fits.values():
-        chains = _last(run_chains(exact, length))
+    for exact in fits:
+        result = _last(run_chains(exact, length))
         marks = [step * 10**power for power in range(2, 6) for step in (1, 2, 5)]
-        shown = np.unique(chains.reported_at.searchsorted(np.minimum([*marks, length.iterations], length.iterations)))
-        counts = pd.DataFrame(chains.selected[:, shown], [start.label for start in STARTS], chains.reported_at[shown])
-        print(f"{exact.prior.label}: genes with a coefficient above ½, by iteration", counts.to_string(), sep="\n")
-        print("", pd.DataFrame(chains.check_rows).to_string(index=False), chains.verdict, chains.counts, "", sep="\n")
+        shown = np.unique(result.reported_at.searchsorted(np.minimum([*marks, length.iterations], length.iterations)))
+        counts = pd.DataFrame(result.selected[:, shown], [start.label for start in STARTS], result.reported_at[shown])
+        print(f"{exact.prior.label}: genes with {result.rule.words}, by iteration", counts.to_string(), sep="\n")
+        checks = pd.DataFrame(chains.check_rows(result)).to_string(index=False)
+        print("", checks, chains.CONVERGENCE, chains.verdict(result), chains.counts(result), "", sep="\n")

@@ -44,9 +44,17 @@ def _count_axis(title: str, largest: float) -> Axis:
 def _selected(run: Run) -> Chart:
     shown = _thinned(len(run.reported_at))
     layers = _lines(run, run.reported_at[shown], np.log1p(run.selected[:, shown]), np.log1p(run.exact_selected))
-    y = _count_axis("Coefficient above ½", max(run.selected.max(), run.exact_selected))
+    y = _count_axis("Genes selected", max(run.selected.max(), run.exact_selected))
     note = "What each chain would select if stopped there, with its first half discarded."
-    return Chart("gibbs_selected", "Genes selected", _iteration_axis(run), y, layers, note=note, height=_HEIGHT)
+    return Chart(
+        "gibbs_selected",
+        "Do the chains reach the exact list?",
+        _iteration_axis(run),
+        y,
+        layers,
+        note=note,
+        height=_HEIGHT,
+    )
 
 
 def _coefficients(run: Run) -> Chart:

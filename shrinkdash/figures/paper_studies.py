@@ -14,6 +14,7 @@ FAMILIES = {"known_s": KNOWN_S, "adaptive": ADAPTIVE}
 class Measure:
     title: str
     axis: str
+    plainly: str  # for a biologist
     about: str
     guide: float | None = None
     is_share: bool = False
@@ -25,28 +26,36 @@ _L2 = "E(‖θ − θ*‖² | data), the posterior mean of the error"
 _L1 = "E(‖θ − θ*‖₁ | data), the posterior mean of the error"
 _RULE = "Each prior selects by its own rule, which for the paper's priors is a coefficient above ½."
 _INTERVAL = "A 95% credible interval that excludes zero selects."
-_COVERED = "The share of 95% credible intervals that hold the truth. The dotted line is 95%."
+_COVERED = "The share of equal-tailed 95% credible intervals that hold θ*."
+_BEST = "Lower is better. Minimax is the least error that any method can promise."
+_BY_ZEROS = "The part of the error that comes from unchanged genes. Lower is better."
+_BY_SIGNALS = "The part of the error that comes from changed genes. Lower is better."
+_HOLDS = "How often a 95% interval holds the truth. It should be on or above the dotted line."
+_FOUND = "How many of the changed genes are listed. Higher is better."
+_WRONG = "How many unchanged genes are listed. Lower is better."
 MEASURES = {
     "outside_ball": Measure(
         "Probability outside the ball",
         "P(outside the ball)",
+        "The chance that the estimates miss by more than a tenth beyond the least error that any method can "
+        "promise. Lower is better.",
         "P(‖θ − θ*‖² ≥ 2.2·s·log(n/s) | data). Under a sharply minimax prior it falls to 0 as n grows.",
         is_share=True,
     ),
-    "l2_over_minimax": Measure("Squared error over minimax", _OVER, f"{_L2}, over 2·s·log(n/s). Minimax is 1.", 1),
-    "l1_over_minimax": Measure("Absolute error over minimax", _OVER, f"{_L1}, over s·√(2 log(n/s)). Minimax is 1.", 1),
-    "l2": Measure("Squared error", "Squared error", f"{_L2}, beside the minimax line."),
-    "l1": Measure("Absolute error", "Absolute error", f"{_L1}, beside the minimax line."),
-    "l2_zeros": Measure("Squared error from the zeros", _OVER, f"The part of {_L2}, where θ* = 0."),
-    "l2_signals": Measure("Squared error from the signals", _OVER, f"The part of {_L2}, where θ* ≠ 0."),
-    "l1_zeros": Measure("Absolute error from the zeros", _OVER, f"The part of {_L1}, where θ* = 0."),
-    "l1_signals": Measure("Absolute error from the signals", _OVER, f"The part of {_L1}, where θ* ≠ 0."),
-    "coverage_zeros": Measure("Coverage of the zeros", "Coverage", _COVERED, 0.95),
-    "coverage_signals": Measure("Coverage of the signals", "Coverage", _COVERED, 0.95, is_share=True),
-    "true_selected": Measure("True selections", "Signals selected", _RULE),
-    "false_selected": Measure("False selections", "Zeros selected", _RULE),
-    "true_by_interval": Measure("True selections, by interval", "Signals selected", _INTERVAL),
-    "false_by_interval": Measure("False selections, by interval", "Zeros selected", _INTERVAL),
+    "l2_over_minimax": Measure("Squared error over minimax", _OVER, _BEST, f"{_L2}, over 2·s·log(n/s).", 1),
+    "l1_over_minimax": Measure("Absolute error over minimax", _OVER, _BEST, f"{_L1}, over s·√(2 log(n/s)).", 1),
+    "l2": Measure("Squared error", "Squared error", _BEST, f"{_L2}, beside the minimax line."),
+    "l1": Measure("Absolute error", "Absolute error", _BEST, f"{_L1}, beside the minimax line."),
+    "l2_zeros": Measure("Squared error from the zeros", _OVER, _BY_ZEROS, f"The part of {_L2}, where θ* = 0."),
+    "l2_signals": Measure("Squared error from the signals", _OVER, _BY_SIGNALS, f"The part of {_L2}, where θ* ≠ 0."),
+    "l1_zeros": Measure("Absolute error from the zeros", _OVER, _BY_ZEROS, f"The part of {_L1}, where θ* = 0."),
+    "l1_signals": Measure("Absolute error from the signals", _OVER, _BY_SIGNALS, f"The part of {_L1}, where θ* ≠ 0."),
+    "coverage_zeros": Measure("Coverage of the zeros", "Coverage", _HOLDS, _COVERED, 0.95),
+    "coverage_signals": Measure("Coverage of the signals", "Coverage", _HOLDS, _COVERED, 0.95, is_share=True),
+    "true_selected": Measure("True selections", "Signals selected", _FOUND, _RULE),
+    "false_selected": Measure("False selections", "Zeros selected", _WRONG, _RULE),
+    "true_by_interval": Measure("True selections, by interval", "Signals selected", _FOUND, _INTERVAL),
+    "false_by_interval": Measure("False selections, by interval", "Zeros selected", _WRONG, _INTERVAL),
 }
 PAPER_MEASURES = ("outside_ball", "l2_over_minimax", "l1_over_minimax")
 

@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.special import ndtr
 
-from shrinkdash.common.arrays import Floats, Ints
+from shrinkdash.common.arrays import Floats, Ints, Mask
 from shrinkdash.common.options import option
-from shrinkdash.common.text import counted, joined
 from shrinkdash.model.fitting import Fit
-from shrinkdash.paper.convergence import LEAST_EFFECTIVE_DRAWS, MOST_R_HAT, Mixing, mixing
+from shrinkdash.model.selection import FALSE_SIGN, Criterion, criterion_for
+from shrinkdash.paper.convergence import Mixing, mixing
 from shrinkdash.paper.gibbs import GIBBS_PRIORS, STARTS, Chain
-from shrinkdash.paper.limits import require_seed, require_within
+from shrinkdash.paper.limits import require_seed, require_within, seed_option
 from shrinkdash.refusal import Refusal
 
 ITERATIONS = (100, 500_000)
@@ -28,8 +29,17 @@ _GROWTH = 1.1  # of the iterations between one saved running total and the next
 
 @dataclass(frozen=True)
 class Length:
-    iterations: int = option(20_000, "for each of four chains", type=int, metavar="N")
-    seed: int = option(0, "the same seed gives the same chains", type=int)
+    iterations: int = option(
+        20_000,
+        "for each of four chains",
+        label="Iterations",
+        hint="How many steps each chain takes.",
+        limits=ITERATIONS,
+        step=1000,
+        type=int,
+        metavar="N",
+    )
+    seed: int = seed_option("chains")
 
     def __post_init__(self) -> None:
         require_within("The number of iterations", self.iterations, *ITERATIONS)
@@ -37,24 +47,31 @@ class Length:
 
 
 @dataclass(frozen=True, eq=False)
+class ChainRule:
+    """Which genes are counted as selected, by the chains and by the exact posterior alike."""
+
+    criterion: Criterion  # on the coefficient or on the chance of the wrong sign
+    words: str  # completes "genes with …"
+    eligible: Mask | bool = True
+
+
+@dataclass(frozen=True, eq=False)
 class Run:
     """Chains so far. Each estimate uses about the later half of the iterations."""
 
     exact: Fit
+    rule: ChainRule
+    exact_selected: int
     share_done: float
     log_tau: Floats  # chain × iteration
     total_k: Floats  # chain × iteration: Σk, the effective number of signals
     coefficient: Floats  # chain × gene
     reported_at: Ints
-    selected: Ints  # chain × report: genes whose coefficient is above ½
+    selected: Ints  # chain × report
 
     @property
     def iterations(self) -> int:
         return self.log_tau.shape[1]
-
-    @cached_property
-    def exact_selected(self) -> int:
-        return int(np.count_nonzero(self.exact.coefficient > 0.5))
 
     @cached_property
     def checks(self) -> dict[str, tuple[Mixing, float]]:
@@ -69,34 +86,6 @@ class Run:
     def converged(self) -> bool:
         return all(found.is_good for found, _ in self.checks.values())
 
-    @property
-    def verdict(self) -> str:
-        rule = f"split R-hat under {MOST_R_HAT} and at least {LEAST_EFFECTIVE_DRAWS} effective draws"
-        if self.converged:
-            return f"Converged after {self.iterations:,} iterations, with {rule}."
-        return (
-            f"Not converged after {self.iterations:,} iterations: that would need {rule}. "
-            "What these chains select is not the posterior's answer."
-        )
-
-    @property
-    def counts(self) -> str:
-        by_chain = joined([f"{count:,}" for count in self.selected[:, -1]])
-        return f"The exact posterior selects {counted(self.exact_selected, 'gene')}; the chains select {by_chain}."
-
-    @property
-    def check_rows(self) -> list[dict[str, str]]:
-        return [
-            {
-                "Quantity": name,
-                "Exact mean": f"{exact:.5g}",
-                "Chains' mean": f"{found.mean:.5g}",
-                "Split R-hat": f"{found.r_hat:.3f}",
-                "Effective draws": f"{found.effective_draws:,.0f}",
-            }
-            for name, (found, exact) in self.checks.items()
-        ]
-
 
 def require_runnable(exact: Fit, length: Length, *, partial_table: bool = False) -> None:
     n = len(exact.z)
@@ -109,14 +98,17 @@ def require_runnable(exact: Fit, length: Length, *, partial_table: bool = False)
     require_within(f"With {n:,} tests, the number of iterations", length.iterations, ITERATIONS[0], MOST_UPDATES // n)
 
 
-def run_chains(exact: Fit, length: Length) -> Iterator[Run]:
+def run_chains(exact: Fit, length: Length, rule: ChainRule | None = None) -> Iterator[Run]:
     """The run so far, after each short block of iterations. `exact` is the fit of a whole table."""
     require_runnable(exact, length)
+    rule = rule or ChainRule(own := criterion_for(exact.prior), own.words)
+    sizes, by_sign = np.abs(exact.z), rule.criterion.kind is FALSE_SIGN
+    exact_selected = int(np.count_nonzero((sizes > rule.criterion.cut_off(exact)) & rule.eligible))
     streams, iterations = np.random.default_rng(length.seed).spawn(len(STARTS)), length.iterations
     chains = [Chain(exact, start, rng) for start, rng in zip(STARTS, streams, strict=True)]
     log_tau, total_k = np.empty((2, len(chains), iterations))
-    sum_k = np.zeros((len(chains), len(exact.z)))
-    earlier_sums = deque([(0, sum_k.copy())])
+    sums = np.zeros((1 + by_sign, len(chains), len(sizes)))  # of k, and of the chance of the wrong sign given k
+    earlier_sums = deque([(0, sums.copy())])
     done, reported_at, selected = 0, [], []
     while done < iterations:
         block = min(max(done // 10, _FIRST_REPORT), max(_STEP_UPDATES // (len(exact.z) + _UPDATES_PER_SWEEP), 10))
@@ -124,15 +116,18 @@ def run_chains(exact: Fit, length: Length) -> Iterator[Run]:
         for row, chain in enumerate(chains):
             for iteration in range(first, done):
                 k = chain.sweep()
-                sum_k[row] += k
+                sums[0, row] += k
+                if by_sign:
+                    sums[1, row] += ndtr(-np.sqrt(k) * sizes)
                 log_tau[row, iteration], total_k[row, iteration] = chain.log_tau, k.sum()
 
         while len(earlier_sums) > 1 and earlier_sums[1][0] <= done // 2:
             earlier_sums.popleft()
-        coefficient = (sum_k - earlier_sums[0][1]) / (done - earlier_sums[0][0])
+        means = (sums - earlier_sums[0][1]) / (done - earlier_sums[0][0])
         if done >= _GROWTH * earlier_sums[-1][0]:
-            earlier_sums.append((done, sum_k.copy()))
+            earlier_sums.append((done, sums.copy()))
         reported_at.append(done)
-        selected.append(np.count_nonzero(coefficient > 0.5, axis=1))
+        selected.append(np.count_nonzero(rule.criterion.admits(means[-1]) & rule.eligible, axis=1))
         traces = log_tau[:, :done], total_k[:, :done]
-        yield Run(exact, done / iterations, *traces, coefficient, np.array(reported_at), np.array(selected).T)
+        reports = np.array(reported_at), np.array(selected).T
+        yield Run(exact, rule, exact_selected, done / iterations, *traces, means[0], *reports)

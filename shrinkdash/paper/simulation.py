@@ -23,6 +23,19 @@ class Results:
     plan: Plan
     share_done: float
     _scores: dict[tuple[Cell, str], Scores]
+    _finished_plan: Plan | None
+
+    @property
+    def finished_part(self) -> "Results | None":
+        """As much of a running or stopped study as is a whole study of its own, which a command can repeat."""
+        if (plan := self._finished_plan) is None:
+            return None
+        scores = {
+            (cell, key): {name: values[: plan.replications] for name, values in self._scores[cell, key].items()}
+            for cell in plan.cells
+            for key in plan.priors
+        }
+        return Results(plan, 1.0, scores, plan)
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -46,8 +59,8 @@ class Results:
 def steps(plan: Plan) -> Iterator[Results]:
     """The results so far, after each batch of replications."""
     scores: dict[tuple[Cell, str], Scores] = {}
-    done, work = 0, plan.work
-    for cell in plan.cells:
+    done, work, finished = 0, plan.work, None
+    for number, cell in enumerate(plan.cells):
         batch = max(_STEP_WORK // plan.work_of_fit(cell), 1)
         for first in range(0, plan.replications, batch):
             z = np.array([cell.observe(plan.seed, one) for one in range(first, min(first + batch, plan.replications))])
@@ -56,7 +69,10 @@ def steps(plan: Plan) -> Iterator[Results]:
                 earlier = [scores[cell, key]] if first else []
                 scores[cell, key] = _joined([*earlier, *_scored(key, cell, z, plan.draws, rng)])
                 done += len(z) * plan.work_of_fit(cell)
-                yield Results(plan, done / work, dict(scores))
+                if key == plan.priors[-1]:
+                    cells, replications = divmod(first + len(z), plan.replications)
+                    finished = plan.first_part(number + cells, replications)
+                yield Results(plan, done / work, dict(scores), finished)
 
 
 def simulate(plan: Plan) -> pd.DataFrame:

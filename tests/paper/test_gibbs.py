@@ -10,6 +10,7 @@ from shrinkdash import AdaptiveMixture, Horseshoe, StudentT, fit
 from shrinkdash.paper.chains import Length, require_runnable, run_chains
 from shrinkdash.paper.convergence import mixing
 from shrinkdash.refusal import Refusal
+from shrinkdash.wording.chains import verdict
 
 Z = np.array([0.1, -0.4, 0.9, 1.5, -2.2, 2.8, 3.5, -5.0])
 
@@ -36,7 +37,7 @@ def test_the_t_chain_on_the_prostate_data_is_still_falling(prostate):
     assert from_data[0] > from_data[len(from_data) // 2] > from_data[-1] > 10
     assert from_zero[-1] == run.exact_selected == 0
     assert not run.converged
-    assert run.verdict.startswith("Not converged")
+    assert verdict(run).startswith("Not converged")
 
 
 @pytest.mark.parametrize(

@@ -32,8 +32,8 @@ def test_gibbs_runs_on_the_prostate_data_and_says_it_has_not_converged(capsys):
     assert main(["simulate", "gibbs", "--iterations", "100"]) == 0
     out = capsys.readouterr().out
     assert out.count("Not converged after 100 iterations") == 2
-    assert "selects 0 genes" in out
-    assert "selects 48 genes" in out
+    assert "has 0 genes" in out
+    assert "has 48 genes" in out
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """simulations.csv holds both studies as computed by brute-force quadrature, with other random numbers."""
 
 import math
+from argparse import ArgumentParser
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -10,9 +11,10 @@ import pandas as pd
 import pytest
 
 from shrinkdash import fit
+from shrinkdash.common.options import add_flags, from_flags, to_flags
 from shrinkdash.figures.paper_studies import MEASURES
 from shrinkdash.paper.contenders import CONTENDERS
-from shrinkdash.paper.plan import PRESETS, Cell, Plan
+from shrinkdash.paper.plan import PRESETS, Cell, Plan, whole_number
 from shrinkdash.paper.scores import exact_scores, outside_ball
 from shrinkdash.paper.simulation import simulate, steps
 from shrinkdash.refusal import Refusal
@@ -116,9 +118,31 @@ def test_the_papers_grid_is_the_default():
         ({"replications": 1}, "from 2 to 1,000"),
         ({"draws": 5000}, "from 0 to 1,000"),
         ({"seed": -1}, "from 0"),
-        ({"priors": ()}, "one or more"),
+        ({"priors": ()}, "at least one"),
     ],
 )
 def test_a_request_past_a_limit_is_refused_with_it(settings, limit):
     with pytest.raises(Refusal, match=limit):
         Plan(**settings)
+
+
+@pytest.mark.parametrize("strengths", [{"t": (4.2, 1.2)}, {"t": (), "size": (5.0, 3.0)}])
+def test_the_finished_part_of_a_stopped_study_is_what_its_own_flags_give(strengths, monkeypatch):
+    monkeypatch.setattr("shrinkdash.paper.simulation._STEP_WORK", 500_000)  # two replications to a step
+    parser = ArgumentParser()
+    add_flags(parser, Plan, "")
+    plan = Plan(("t1.1", "horseshoe"), (80, 40), replications=5, draws=10, **strengths)
+    so_far = [results.finished_part for results in steps(plan)]
+    assert (so_far[0], so_far[-1].plan) == (None, plan)
+    parts = {part.plan: part for part in so_far[1:]}
+    assert len(parts) == 5
+    for part in parts.values():
+        *_, again = steps(from_flags(Plan, parser.parse_args(to_flags(part.plan))))
+        assert part.delimited() == again.delimited()
+
+
+def test_n_is_read_as_people_write_it():
+    assert [whole_number(text) for text in ("50", "1,000", "1,000,000", "1e4")] == [50, 1000, 10**6, 10**4]
+    for text in ("1,5", "2.5", "inf", "many"):
+        with pytest.raises(ValueError, match=text):
+            whole_number(text)

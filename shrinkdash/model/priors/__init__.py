@@ -4,7 +4,6 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 from shrinkdash.model.prior import Prior
-from shrinkdash.model.priors.student_t import StudentT  # noqa: F401
 
 
 def _prior_in(key: str) -> type[Prior]:

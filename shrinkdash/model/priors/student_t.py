@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from shrinkdash.common.arrays import Floats
-from shrinkdash.model.tail_order import ALPHA_RANGE, TailOrderPrior  # noqa: F401
+from shrinkdash.model.tail_order import TailOrderPrior
 
 
 @dataclass(frozen=True)

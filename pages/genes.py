@@ -3,6 +3,7 @@
 import streamlit as st
 
 from shrinkdash.figures import genes
+from shrinkdash.figures.chart import Chart
 from shrinkdash.figures.volcano import PRINT, Volcano
 from shrinkdash.ui import downloads, forms, gene_table, gene_view, picking, shell, state
 from shrinkdash.ui.safe_text import as_markdown
@@ -21,14 +22,19 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     tool = st.segmented_control("Pick by", ["Click", "Lasso"], default="Click", required=True, key="tool", **KEEP)
     forms.shared("output", "label_top", width=130)
     forms.shared("output", "tiers", toggle=True, help="Shows what each prior selects, in the plot and in the table.")
-found = picking.narrowed(analysis)
-chosen = picking.chosen(found)
-marks = (analysis, output.label_top, chosen, found)
+narrowing = picking.narrowed(analysis)
+found, chosen = narrowing.rows, picking.chosen(narrowing.rows)
+
+
+def drawn(volcano: Volcano) -> Chart:
+    return volcano.chart(analysis, output.label_top, chosen, found, tiers=output.tiers, gene_set=narrowing.gene_set)
+
+
 show_chart(
-    picking.volcano(analysis).chart(*marks, tiers=output.tiers),
+    drawn(picking.volcano(analysis)),
     on_select=picking.note_plot_selection,
     lasso=tool == "Lasso",
-    for_print=lambda: Volcano(analysis.ranking, PRINT).chart(*marks, tiers=output.tiers),
+    for_print=lambda: drawn(Volcano(analysis.ranking, PRINT)),
 )
 
 table, estimates = st.tabs(["Ranked table", "Intervals"], key="gene_views", on_change="rerun")
@@ -41,7 +47,6 @@ else:
             "For the genes that you ticked or found." if len(chosen) else "For the top genes, until you tick some."
         )
         show_chart(genes.intervals(analysis, genes.top_or_chosen(analysis, chosen)))
-downloads.table_buttons(analysis)
 
 if (row := picking.gene_in_focus(analysis, found)) is not None:
     gene_view.show(analysis, row)

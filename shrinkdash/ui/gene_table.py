@@ -10,7 +10,7 @@ import streamlit as st
 from shrinkdash.analysis import Analysis
 from shrinkdash.analysis.table_view import Lines, Order, in_order, table_lines
 from shrinkdash.common.arrays import Ints
-from shrinkdash.ui import picking
+from shrinkdash.ui import downloads, picking
 from shrinkdash.ui.tab import workspace
 from shrinkdash.ui.widgets import KEEP, show_rows
 from shrinkdash.wording.display import Column, as_frame, gene_columns
@@ -44,8 +44,7 @@ def _narrowed_to(analysis: Analysis, view: str, found: Ints | None) -> Ints | No
     return rows if found is None else np.intersect1d(rows, found)
 
 
-def show(analysis: Analysis, found: Ints | None) -> bool:
-    """Says whether the table has one row for each gene."""
+def show(analysis: Analysis, found: Ints | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         look: Any = {"default": "All", "required": True, "label_visibility": "collapsed", **KEEP}
         view = st.segmented_control("Show", ["All", "Recommended", "Ticked"], key="gene_view", **look) or "All"
@@ -71,7 +70,11 @@ def show(analysis: Analysis, found: Ints | None) -> bool:
             st.info(f"No {'' if view == 'All' else view.lower() + ' '}gene to show{'' if found is None else ' here'}.")
     if once:
         st.caption(by_gene_note(analysis))
-    return once
+    with st.container(horizontal=True):
+        downloads.table_button(analysis, "recommended", type="primary")
+        downloads.table_button(analysis, "genes" if once else "all")
+        if count:
+            downloads.table_button(analysis, "chosen")
 
 
 def _page(analysis: Analysis, lines: Lines, order: Order, *, with_reasons: bool) -> None:

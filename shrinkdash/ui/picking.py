@@ -5,6 +5,7 @@ rows of the input, kept in the workspace, so no order or view can change which g
 """
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,12 +14,22 @@ import streamlit as st
 from shrinkdash.analysis import Analysis
 from shrinkdash.analysis.by_gene import probes_of
 from shrinkdash.common.arrays import Ints
+from shrinkdash.common.text import shortened
 from shrinkdash.figures.genes import MOST_INTERVALS
 from shrinkdash.figures.volcano import SCREEN, Volcano
 from shrinkdash.genes.search import search
+from shrinkdash.ui import forms
 from shrinkdash.ui.tab import workspace
 from shrinkdash.ui.widgets import KEEP, set_state
 from shrinkdash.wording.gene import search_result, standing
+from shrinkdash.workspace.gene_sets import gene_set_rows
+
+
+@dataclass(frozen=True, eq=False)
+class Narrowing:
+    rows: Ints | None  # that the table is narrowed to, strongest first; None for all
+    said: str
+    gene_set: str = ""  # its name, if the rows are a set's
 
 
 def _tests_key() -> tuple[str, str]:
@@ -61,35 +72,43 @@ def _in_region(analysis: Analysis, shapes: list[Any], clicked: list[int]) -> Int
     return np.unique(np.concatenate([np.array(clicked, np.intp), *inside]))
 
 
-def _narrowing(analysis: Analysis) -> tuple[Ints | None, str]:
-    """The rows picked in the plot or found by name, strongest first, and a line on them."""
+def _narrowing(analysis: Analysis) -> Narrowing:
+    """By the plot, or else by a search, or else by the gene set that was chosen on its own page."""
     region, query = st.session_state.get("region"), st.session_state.get("query", "").strip()
+    gene_set = ""
     if region and region[0] == _tests_key():
         rows = workspace().cached("region", repr(region), lambda: _in_region(analysis, *region[1:]))
         said = f"Picked in the plot: {standing(analysis, rows)}."
     elif query:
         found = workspace().cached("search", (analysis.source.key, query), lambda: search(analysis.study, query))
         rows, said = found.rows, search_result(analysis, found)
+    elif (members := gene_set_rows(workspace())) is not None:
+        rows, gene_set = members, workspace().output.gene_set or ""
+        said = f"In the set {shortened(gene_set, 60)}: {standing(analysis, rows)}."
     else:
-        return None, "Click or lasso in the plot to narrow the table. Tick a row to label its gene and open it."
-    return analysis.ranking.strongest_first(rows), said
+        return Narrowing(None, "Click or lasso in the plot to narrow the table. Tick a row to label and open its gene.")
+    return Narrowing(analysis.ranking.strongest_first(rows), said, gene_set)
 
 
 def _tick_found() -> None:
-    rows = _narrowing(workspace().analysis())[0]
+    rows = _narrowing(workspace().analysis()).rows
     change_ticks([] if rows is None else rows[::-1].tolist())  # the last one ticked is the one that opens
 
 
-def narrowed(analysis: Analysis) -> Ints | None:
-    """The rows that the table is narrowed to, strongest first; None for all."""
-    rows, said = _narrowing(analysis)
+def _show_all() -> None:
+    st.session_state.update(region=None, query="")
+    forms.change("output", gene_set=None)
+
+
+def narrowed(analysis: Analysis) -> Narrowing:
+    narrowing = _narrowing(analysis)
     # This line is always there, so that the plot does not move under the pointer.
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.text(said, width="stretch")
-        if rows is not None and len(rows):
+        st.text(narrowing.said, width="stretch")
+        if narrowing.rows is not None and len(narrowing.rows):
             st.button("Tick these", on_click=_tick_found)
-        st.button("Show all", on_click=set_state(region=None, query=""), disabled=rows is None)
-    return rows
+        st.button("Show all", on_click=_show_all, disabled=narrowing.rows is None)
+    return narrowing
 
 
 def chosen(found: Ints | None) -> Ints:

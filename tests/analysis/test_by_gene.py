@@ -43,7 +43,7 @@ def test_a_gene_is_shown_by_a_listed_probe_when_its_strongest_has_too_small_a_ch
 
 
 def test_obstacles_are_all_of_the_reasons_and_only_for_rows_left_out(source, limma_table):
-    analysis = analyse(source, rule=Rule(min_fold_change=2, true_fold_change=1.5))
+    analysis = analyse(source, rule=Rule(min_fold_change=2, true_fold_change=2))
     listed, seen = analysis.recommended, set()
     for row in range(400):
         found = obstacles(listed, row)

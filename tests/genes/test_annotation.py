@@ -88,6 +88,7 @@ def test_spot_numbers_from_another_array_are_no_match(tmp_path):
     table = pd.DataFrame(values, pd.Index(range(1, 301), name="ID_REF"), [f"GSM{n}" for n in range(4)]).to_csv(sep="\t")
     (tmp_path / "series.txt").write_text(
         '!Series_platform_id\t"GPL4133"\n!Sample_geo_accession\tGSM0\tGSM1\tGSM2\tGSM3\n'
+        "!Sample_platform_id\tGPL4133\tGPL4133\tGPL4133\tGPL4133\n"
         '!Sample_characteristics_ch1\t"state: a"\t"state: a"\t"state: b"\t"state: b"\n'
         f"!series_matrix_table_begin\n{table}!series_matrix_table_end\n"
     )

@@ -1,11 +1,14 @@
 """The Genes page, and the Data page's panel for gene names."""
 
 import io
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from shrinkdash.analysis import Rule
+from shrinkdash.workspace import InputFile
 from tests.pages.driving import download, go, labelled, sample, upload, words, workspace
 
 
@@ -30,7 +33,7 @@ def test_odd_tables(app, z):
 
 def test_a_pasted_list_explains_every_gene_with_every_reason(app, limma_table):
     limma_table.loc[[1996, 1998], ["Gene.symbol", "logFC", "P.Value"]] = [["SMALL", 0.5, 1e-12], ["WEAK", 0.1, 0.5]]
-    go(upload(app, limma_table), "genes").number_input(key="min_fold_change").set_value(2.0).run()
+    workspace(upload(app, limma_table)).rule = Rule(min_fold_change=2)
     table = shown(find(app, "weak, nope, 0005_at, small")).set_index("Gene")["Recommended"]
     assert table.index.tolist() == ["SMALL", "WEAK", "G2"]
     assert table["SMALL"] == "No: raw change under 2-fold"
@@ -65,6 +68,15 @@ def test_a_card_opens_on_the_strongest_probe_and_shows_every_comparison(app, lim
     app.toggle(key="by_gene").set_value(True).run()
     assert shown(app)[["Gene", "Id"]].to_numpy().tolist() == [["CD24", limma_table["ID"][best[0]]]]
     assert "error rate counts probes" in words(app)
+
+
+def test_a_chosen_gene_set_narrows_the_table_until_all_are_shown(app, limma_table):
+    held = workspace(upload(app, limma_table))
+    sets = "".join(f"S{n}\t\t" + "\t".join(f"G{20 * n + gene}" for gene in range(20)) + "\n" for n in range(40))
+    held.gene_sets, held.output = InputFile("sets.gmt", sets.encode()), replace(held.output, gene_set="S1")
+    assert set(shown(go(app, "genes"))["Gene"]) == {f"G{gene}" for gene in range(20, 40)}
+    assert '"name":"S1"' in app.get("plotly_chart")[0].proto.spec
+    assert len(shown(labelled(app.button, "Show all").click().run())) == 100
 
 
 def test_an_empty_list_still_has_a_ranking(app):

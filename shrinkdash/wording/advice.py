@@ -7,7 +7,7 @@ from shrinkdash.analysis.recommended import Outcome
 from shrinkdash.analysis.rule import ADVISED, BH, BH_LABEL
 from shrinkdash.common.text import counted, percent
 from shrinkdash.model.priors import PRIORS
-from shrinkdash.wording.summary import cautions, direction_text, headline, p_text, why_empty
+from shrinkdash.wording.summary import direction_text, headline, limitations, p_text, why_empty
 
 ERROR_MEANING = (
     "The squared error says how far a prior's shrunken values are expected to lie from the true ones, summed over all "
@@ -34,7 +34,7 @@ def answer(analysis: Analysis) -> tuple[str, str]:
     recommended, ranking = analysis.recommended, analysis.ranking
     rate = f"a false discovery rate of {100 * analysis.rule.recommended_fdr:g}%"
     if analysis.outcome is Outcome.NOTHING:
-        return "Nothing stands out from chance", (
+        return "Nothing passes so strict a rate" if analysis.bh.passing else "Nothing stands out from chance", (
             f"No list is advised: no {ranking.unit} passes {rate}. The best has p = {p_text(ranking.z[0])}, among "
             f"{counted(ranking.study.total_tests, 'test')}. The ranking still shows which come closest."
         )
@@ -58,10 +58,10 @@ def _make_up(analysis: Analysis) -> str:
 def _error_rate(analysis: Analysis) -> str:
     recommended, unit = analysis.recommended, analysis.ranking.unit
     expected = round(recommended.by_chance)
-    among = f"the {counted(recommended.passing, unit)} before the fold-change filter"
+    by_chance = f"about {counted(expected, unit)}" if expected else f"less than one {unit}"
+    before = f"among the {recommended.passing:,} that pass before the fold-change filter"
     said = (
-        f"{f'About {expected:,}' if expected else 'Less than one'} of "
-        f"{among if recommended.is_filtered else f'these {unit}s'} may be there by chance: "
+        f"Chance alone would put {by_chance} {before if recommended.is_filtered else 'on this list'}: "
         f"a false discovery rate of {percent(recommended.fdr or 0)}."
     )
     if (too_small := share_too_small(recommended, analysis.rule)) is not None:
@@ -84,7 +84,7 @@ def origin(analysis: Analysis) -> str:
 
 def answer_cautions(analysis: Analysis) -> list[str]:
     """Why a list is empty is in the answer itself."""
-    return cautions(analysis.recommended)[0 if analysis.recommended.size else 1 :]
+    return limitations(analysis.recommended)
 
 
 def advice_text(analysis: Analysis) -> tuple[str, str]:

@@ -7,7 +7,7 @@ from shrinkdash.analysis.lists import GeneList
 from shrinkdash.analysis.rule import BH, BH_LABEL
 from shrinkdash.common.text import joined, percent
 from shrinkdash.inputs.reading import STATISTICS
-from shrinkdash.model.priors import MAIN_PRIORS, PRIORS
+from shrinkdash.model.priors import MAIN_PRIORS
 from shrinkdash.model.priors.student_t import StudentT
 from shrinkdash.wording.advice import named
 from shrinkdash.wording.summary import headline, up_means

@@ -76,9 +76,13 @@ def facts(gene_list: GeneList) -> dict[str, str]:
 
 def cautions(gene_list: GeneList) -> list[str]:
     """What must be said beside the count."""
+    return ([] if gene_list.size else [why_empty(gene_list)]) + limitations(gene_list)
+
+
+def limitations(gene_list: GeneList) -> list[str]:
     found, said = findings(gene_list), []
-    if not gene_list.size:
-        said.append(why_empty(gene_list))
+    if not gene_list.passing and (tied := gene_list.ranking.tied_at_top):
+        said.append(f"The file's p has a floor, shared by {tied:,} tests, which may hide stronger genes.")
     if found.weakest_p:
         said.append(f"This list is loose: it reaches past p = {USUAL_P}, to {found.weakest_p:.2g}.")
     if gene_list.runs_off_table:
@@ -97,10 +101,8 @@ def why_empty(gene_list: GeneList) -> str:
         return f"The fold-change filter removes all that pass the cut-off ({gene_list.passing:,})."
     if not math.isfinite(gene_list.cut_off):
         return "No gene passes, as this prior finds no sign of any change."
-    tied = ranking.tied_at_top
-    floor = f" The file's p has a floor, shared by {tied:,} tests, which may hide stronger genes." if tied else ""
     needed, best = p_text(gene_list.cut_off), p_text(ranking.z[0])
-    return f"No gene passes: it takes p under {needed}, and the best has {best}.{floor}"
+    return f"No gene passes: it takes p under {needed}, and the best has {best}."
 
 
 def general_notes(analysis: Analysis) -> list[str]:

@@ -64,10 +64,14 @@ def comparison_flags(workspace: Workspace, parsed: argparse.Namespace) -> dict[s
 def apply_shared_flags(workspace: Workspace, parsed: argparse.Namespace) -> None:
     """A flag overrides what a saved analysis says. One that could have no effect is refused."""
     parsed.rule = parsed.rule or next((name for name in ("fdr", "top") if getattr(parsed, name) is not None), None)
+    if parsed.gene_sets:
+        from shrinkdash.workspace.gene_sets import use_gene_sets  # scipy.sparse is slow to import
+
+        use_gene_sets(workspace, workspace.file_at(parsed.gene_sets))
     workspace.model, workspace.rule = with_flags(workspace.model, parsed), with_flags(workspace.rule, parsed)
     workspace.output, workspace.about = with_flags(workspace.output, parsed), with_flags(workspace.about, parsed)
-    if parsed.gene_sets:
-        workspace.gene_sets = workspace.file_at(parsed.gene_sets)
+    if not workspace.gene_sets and (needs := [name for name in ("gene_set", "enrichment") if getattr(parsed, name)]):
+        raise Refusal(f"{flag(needs[0])} needs gene sets. Give a GMT file with --gene-sets.", setting="gene_sets")
     for name, needed in idle_settings(workspace.model, workspace.rule).items():
         if getattr(parsed, name, None) is not None:
             raise Refusal(f"{flag(name)} would have no effect here: it needs {needed}.", setting=name)

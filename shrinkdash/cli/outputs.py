@@ -43,7 +43,7 @@ def check_outputs(parsed: argparse.Namespace, inputs: Sequence[Path]) -> None:
 
 
 def _shared_writers(parsed: argparse.Namespace, workspace: Workspace) -> list[tuple[Path, Writer]]:
-    """matplotlib and pydantic are slow to import, so each waits until its file is asked for."""
+    """matplotlib, scipy.sparse and pydantic are slow to import, so each waits until its file is asked for."""
     writers: list[tuple[Path, Writer]] = []
     if parsed.figures:
         from shrinkdash.exports.gallery import figure_files
@@ -54,6 +54,11 @@ def _shared_writers(parsed: argparse.Namespace, workspace: Workspace) -> list[tu
         from shrinkdash.exports.report import report
 
         writers.append((parsed.report, writer(partial(report, workspace.analysis(), workspace.output))))
+    if parsed.enrichment:
+        from shrinkdash.exports.gene_sets import write_enrichment
+
+        kind = table_kind(parsed.enrichment)
+        writers.append((parsed.enrichment, partial(write_enrichment, workspace=workspace, kind=kind)))
     if parsed.save:
         from shrinkdash.workspace.saved import save
 
@@ -61,16 +66,28 @@ def _shared_writers(parsed: argparse.Namespace, workspace: Workspace) -> list[tu
     return writers
 
 
+def _gene_set_lines(workspace: Workspace) -> list[str]:
+    if not workspace.gene_sets:
+        return []
+    from shrinkdash.wording.gene_sets import summary_lines
+    from shrinkdash.workspace.gene_sets import gene_set_rows
+
+    gene_set_rows(workspace)  # a mistyped --gene-set is refused even when no figure is asked for
+    return [*summary_lines(workspace), ""]
+
+
 def write_outputs(
     parsed: argparse.Namespace, workspace: Workspace, own: Sequence[tuple[Path, Writer]], inputs: Sequence[Path]
 ) -> list[str]:
-    """Write the command's `own` files and the shared ones, all or none. Gives the lines that say so."""
+    """Write the command's `own` files and the shared ones, all or none. Gives the summary's last lines."""
+    lines = _gene_set_lines(workspace)
     writers = [*own, *_shared_writers(parsed, workspace)]
     check_targets((path for path, _ in writers), inputs)
     write_all(made := dict(writers))
-    lines = [f"Wrote {path}" for path in _named(parsed, _FILES + _FOLDERS)]
+    written = [f"Wrote {path}" for path in _named(parsed, _FILES + _FOLDERS)]
+    lines += written or ["Add --out results.csv to save the table."]
     for folder in dict.fromkeys(_named(parsed, _FOLDERS)):
         kinds = {path.suffix for path in made if path.parent == folder}
         if older := sorted(path.name for path in folder.iterdir() if path.suffix in kinds and path not in made):
             lines.append(f"Also in {folder}, and not from this run: {shortened(', '.join(older), 300)}")
-    return lines or ["Add --out results.csv to save the table."]
+    return lines

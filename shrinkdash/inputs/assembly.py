@@ -5,7 +5,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 import numpy as np
 
 from shrinkdash.common.arrays import Floats
-from shrinkdash.inputs.checks import check_direction, check_filter, check_unshrunk, checked_total
+from shrinkdash.inputs.checks import WHOLE, check_direction, check_filter, check_unshrunk, checked_total
 from shrinkdash.inputs.conversion import statistic_to_z
 from shrinkdash.inputs.direction import directed_effect, flipped, with_direction
 from shrinkdash.inputs.effects import to_effect
@@ -13,12 +13,12 @@ from shrinkdash.inputs.layouts.guessing import Guess
 from shrinkdash.inputs.layouts.guessing import guess as make_guess
 from shrinkdash.inputs.layouts.labels import read_labels
 from shrinkdash.inputs.layouts.names import key
-from shrinkdash.inputs.numbers import numbers
 from shrinkdash.inputs.questions import raise_open_question
 from shrinkdash.inputs.reading import EFFECT_SCALES, UNSAID, Reading, column_or_none
 from shrinkdash.inputs.row_notes import RowNotes, count_rows
 from shrinkdash.inputs.study import Effect, Study
 from shrinkdash.inputs.table import Table
+from shrinkdash.inputs.tails import p_from_z
 from shrinkdash.refusal import Refusal
 
 
@@ -127,18 +127,19 @@ def _effect(guess: Guess, notes: RowNotes) -> Effect | None:
 def _total_tests(guess: Guess, notes: RowNotes, z: Floats, effect: Effect | None) -> int:
     reading, used = guess.reading, ~notes.unused
     sizes = np.abs(z[used])
-    one_way = effect is not None and check_filter(
-        sizes, effect.values[used], str(reading.effect_column), reading.total_tests
-    )
+    adjusted, least_tests = np.full(len(sizes), np.nan), float(reading.total_tests or 0)
+    if (column := _adjusted_column(guess)) is not None and guess.columns.is_unit(column):
+        if reading.statistic == "effect-se":
+            check_unshrunk(z, notes.numbers(column), column)
+        if p_from_z(sizes.min()) <= WHOLE:
+            adjusted = notes.numbers(column)[used]
+            # No adjustment multiplies a p-value by more than the number of tests.
+            least_tests = np.fmax.reduce(adjusted / p_from_z(np.minimum(sizes, 37)), initial=least_tests)
+    one_way = effect is not None and check_filter(sizes, effect.values[used], str(reading.effect_column), least_tests)
     for score in guess.columns.having(("score",), guess.contrast.qualifier):
         if score.rank < 0:  # the layout vouches for its sign
-            one_way |= check_direction(sizes, notes.numbers(score.column)[used], score.column, reading.total_tests)
-    weakest_adjusted = np.nan
-    if (adjusted := _adjusted_column(guess)) is not None and guess.columns.is_unit(adjusted):
-        weakest = np.flatnonzero(used)[sizes.argmin()]
-        weakest_adjusted = numbers(notes.rows[adjusted][weakest : weakest + 1], notes.decimal)[0]
-        if reading.statistic == "effect-se":
-            check_unshrunk(z, notes.numbers(adjusted), adjusted)
+            one_way |= check_direction(sizes, notes.numbers(score.column)[used], score.column, least_tests)
+    weakest_adjusted = adjusted[sizes.argmin()]
     total = checked_total(
         sizes, reading.total_tests, rows=len(z), withheld=notes.withheld, adjusted=weakest_adjusted, one_way=one_way
     )

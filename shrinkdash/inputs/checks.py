@@ -1,4 +1,4 @@
-"""Tables that would give a confident wrong answer: cut to their hits, filtered on the effect, or raw counts."""
+"""Tables that would give a confident wrong answer: cut to their hits, or filtered on the effect."""
 
 import numpy as np
 
@@ -11,23 +11,11 @@ EXPORT_ALL_ROWS = (
     "or logfc.threshold=0, only.pos=FALSE and return.thresh=1 in Seurat."
 )
 _EDGE = 20  # the smallest values, whose spacing shows whether more were cut off below them
-_WHOLE = 0.95  # a table that reaches this p was not cut
+WHOLE = 0.95  # a table that reaches this p was not cut
 _USUAL_FILTERS = np.append(
     [0.1, 0.2, 0.25, 0.3, 0.4, 0.5, 0.58, 0.59, 0.6, 0.7, 0.75, 0.8, 1.5, 2.5, 4],
     np.log2([1.1, 1.2, 1.25, 1.3, 1.4, 1.5, 1.8, 2, 2.5, 3, 4, 5, 8, 10]),
 )
-
-
-def refuse_counts(values: Floats) -> None:
-    """Refuse a matrix of read counts. Whole numbers in the hundreds of thousands are intensities, and pass."""
-    sample = values[:: len(values) // 2000 + 1]
-    sample = sample[np.isfinite(sample)]
-    positive = sample[sample > 0]
-    if len(positive) and sample.min() >= 0 and np.mean(positive % 1 == 0) > 0.9 and np.mean(positive < 1e5) > 0.5:
-        raise Refusal(
-            "This is a matrix of raw counts, on which a t-test would mislead. Run DESeq2 or edgeR on it, and bring "
-            "their full table of results."
-        )
 
 
 def _smallest(sizes: Floats, number: int) -> Floats:
@@ -55,27 +43,27 @@ def is_cut(sizes: Floats, adjusted: float = np.nan) -> bool:
     if largest_p <= 0.1001 and (len(sizes) >= 10 or (len(sizes) > 5 and _chance_of_gap(sizes) < 1e-3)):
         return True
     # A looser cut leaves a sharp edge and a tail beyond it. Ties count once, as exact tests have few p-values.
-    return bool(largest_p <= _WHOLE and smallest_p < largest_p / 20 and _chance_of_gap(np.unique(sizes)) < 1e-7)
+    return bool(largest_p <= WHOLE and smallest_p < largest_p / 20 and _chance_of_gap(np.unique(sizes)) < 1e-7)
 
 
-def check_filter(sizes: Floats, effects: Floats, column: str, total: int | None = None) -> bool:
+def check_filter(sizes: Floats, effects: Floats, column: str, tests: float = 0) -> bool:
     """Refuse a table that was filtered on the direction or the size of its effects. True if they share a sign."""
     known = np.isfinite(effects)
     if np.count_nonzero(known) < _EDGE or 2 * np.count_nonzero(known) < len(known):
         return False
     if not known.all():
         sizes, effects = sizes[known], effects[known]
-    one_way = check_direction(sizes, effects, column, total)
+    one_way = check_direction(sizes, effects, column, tests)
     if _has_hole(sizes, np.abs(effects)):
         raise _filtered(f"The effects in column {column!r} have a hole around zero", "fold change")
     return one_way
 
 
-def check_direction(sizes: Floats, values: Floats, column: str, total: int | None) -> bool:
-    """Whether the values share a sign. They are refused if chance alone would have put several on the other side."""
+def check_direction(sizes: Floats, values: Floats, column: str, tests: float) -> bool:
+    """Whether the values share a sign. They are refused if, of so many tests, chance would put some the other way."""
     if len(values) < _EDGE or not (values.max() < 0 or (values.min() >= 0 and np.mean(values > 0) > 0.5)):
         return False
-    if (total or len(sizes)) * p_from_z(sizes.min()) / 2 > 5:
+    if max(tests, len(sizes)) * p_from_z(sizes.min()) / 2 > 5:
         sign = f"Every value in column {column!r} goes the same way"
         raise _filtered(sign, "direction (or that column is no effect)")
     return True
@@ -128,10 +116,10 @@ def checked_total(sizes: Floats, given: int | None, *, rows: int, withheld: int,
             flags="Give it as --total-tests N.",
         )
     if given in (used, rows):
-        return used + withheld if given == rows and largest_p < _WHOLE else used
+        return used + withheld if given == rows and largest_p < WHOLE else used
     if given < rows:
         cause = f"The total of {given:,} tests is smaller than the table's {rows:,} rows."
-    elif largest_p > _WHOLE:
+    elif largest_p > WHOLE:
         cause = f"The table reaches p = {largest_p:.2g}, so it was not cut to its hits and needs no total of tests."
     else:
         return given

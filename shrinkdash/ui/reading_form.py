@@ -1,98 +1,125 @@
-"""The controls that show how a table was read, and let each guess be changed."""
+"""How a table was read, in one line, and the controls that change each guess."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from shrinkdash.analysis import Source
-from shrinkdash.inputs import NO_COLUMN, Design, Reading
-from shrinkdash.inputs.reading import EFFECT_SCALES, STATISTICS
-from shrinkdash.ui.intake import Candidate, revise
+from shrinkdash.common.options import options_of
+from shrinkdash.inputs import NO_COLUMN, Design, Guess, Reading
+from shrinkdash.inputs.layouts.revising import revised
+from shrinkdash.inputs.layouts.tools import LAYOUT_NAMES
+from shrinkdash.inputs.reading import column_or_none
+from shrinkdash.refusal import Refusal
+from shrinkdash.ui import forms, tab
+from shrinkdash.wording.summary import up_means
+from shrinkdash.workspace.comparison import Comparison
 
-_LABELS = {
-    "sheet": "Sheet",
-    "contrast": "Comparison",
-    "id_column": "Id",
-    "symbol_column": "Gene symbol",
-    "statistic_column": "p-value or statistic",
-    "statistic": "That column holds",
-    "effect_column": "Effect or fold change",
-    "effect_scale": "Its scale",
-    "se_column": "Standard error",
-    "sign_column": "Up or down from",
-    "df": "Degrees of freedom",
-    "total_tests": "Tests run in all, if this table lists only hits",
-}
-# A new choice of one setting voids what was said about these.
-_VOIDS = {
-    "contrast": ("statistic_column", "effect_column", "se_column", "sign_column", "total_tests"),
-    "effect_column": ("effect_scale",),
-    "statistic_column": ("statistic",),
-}
+_DECLARED = options_of(Reading)
+_USUAL = ("id_column", "symbol_column", "statistic_column", "statistic", "effect_column", "effect_scale")
+_RARE = ("se_column", "sign_column", "layout", "df", "total_tests")
+_OF_A_MATRIX = ("id_column", "symbol_column", "statistic_column")
 
 
-def _changed(setting: str, key: str) -> None:
-    value, candidate = st.session_state[key], st.session_state["candidate"]
-    if setting == "sheet":
-        revise(reading=Reading(sheet=value), design=Design(), source=None)
-    else:
-        reading = replace(candidate.reading, **dict.fromkeys(_VOIDS.get(setting, ())) | {setting: value})
-        # Naming a column of statistics says that the table is no matrix.
-        revise(reading=reading, **({"design": Design(), "sample_sheet": None} if setting == "statistic_column" else {}))
-
-
-def _control(candidate: Candidate, setting: str, value: Any, offered: Sequence[str] | Mapping[str, str] | None) -> None:
-    key = f"{setting}_{candidate.serial}"
-    shared: dict[str, Any] = {"key": key, "on_change": _changed, "args": (setting, key)}
-    if offered is None:
-        st.number_input(_LABELS[setting], 1 if setting == "total_tests" else 0.1, value=value, **shared)
+def show(comparison: Comparison) -> None:
+    refusal = comparison.refusal
+    asked = refusal.setting if refusal and refusal.setting in (*_USUAL, *_RARE) else ""
+    try:
+        guess = comparison.source.guess
+    except Refusal as unread:
+        if unread.setting == "sheet":
+            _sheet(comparison, unread.choices, comparison.reading.sheet, "Sheet or platform")
         return
-    names = offered if isinstance(offered, Mapping) else {NO_COLUMN: "(none)"}
-    index = list(offered).index(value) if value in offered else None
-    st.selectbox(_LABELS[setting], list(offered), index, lambda option: names.get(option, option), **shared)
-
-
-def _offers(source: Source) -> dict[str, Sequence[str] | Mapping[str, str] | None]:
-    guess, columns = source.guess, list(source.table.cells)
-    optional = list(dict.fromkeys([NO_COLUMN, *columns]))
-    offers: dict[str, Sequence[str] | Mapping[str, str] | None] = {}
-    if len(source.table.sheets) > 1:
-        offers["sheet"] = source.table.sheets
-    if guess.contrasts:
-        offers["contrast"] = guess.contrasts
-    offers |= {"id_column": optional, "symbol_column": optional, "statistic_column": columns}
-    if guess.is_matrix:
-        return offers
-    offers |= {"statistic": STATISTICS, "effect_column": optional, "effect_scale": EFFECT_SCALES}
-    return offers | {"se_column": optional, "sign_column": optional, "df": None, "total_tests": None}
-
-
-def ask(candidate: Candidate) -> str:
-    """The one control that a refusal calls for. Gives its setting, which the full form then leaves out."""
-    if not candidate.refusal or (setting := candidate.refusal.setting) not in _LABELS:
-        return ""
-    offers = _offers(candidate.source) if candidate.source else {}
-    offered = offers.get(setting, candidate.refusal.choices or None)
-    with st.container(width=420):
-        _control(candidate, setting, getattr(candidate.reading, setting), offered)
-    return setting
-
-
-def show_guesses(candidate: Candidate, source: Source, asked: str) -> None:
-    offers = {setting: offered for setting, offered in _offers(source).items() if setting != asked}
-    rare = ["se_column", "sign_column", "df", "total_tests"]
-    if source.guess.is_matrix:
-        rare = ["statistic_column"]
-    elif source.guess.reading.effect_column in (None, NO_COLUMN):
-        rare.append("effect_scale")
-
-    def controls(settings: list[str]) -> None:
+    table = guess.columns.table
+    if len(table.sheets) > 1 or guess.contrasts or asked:
         with st.grid(columns=3, min_column_width=200):
-            for setting in settings:
-                _control(candidate, setting, getattr(source.guess.reading, setting), offers[setting])
+            if len(table.sheets) > 1:
+                _sheet(comparison, table.sheets, table.sheet, table.sheet_kind.capitalize())
+            if guess.contrasts and not comparison.is_matrix:
+                _control(comparison, "contrast")
+            if asked:
+                _control(comparison, asked)
+    if not (refusal or comparison.is_matrix):
+        st.text(f"{_how_read(guess)} {up_means(comparison.source.study)}")
+    title = "Change how it is read" + ("" if comparison.is_matrix else ", or what up means")
+    if (more := st.expander(title, key="reading", on_change="rerun")).open:
+        with more:
+            if not comparison.is_matrix:
+                _sides(comparison)
+            with st.grid(columns=3, min_column_width=200):
+                for setting in _OF_A_MATRIX if comparison.is_matrix else (*_USUAL, *_RARE):
+                    if setting != asked:
+                        _control(comparison, setting)
 
-    controls([setting for setting in offers if setting not in rare])
-    with st.expander("More about the columns", key="more_columns"):
-        controls([setting for setting in offers if setting in rare])
+
+def _how_read(guess: Guess) -> str:
+    reading = guess.reading
+    columns = dict.fromkeys(filter(None, map(column_or_none, (reading.statistic_column, reading.effect_column))))
+    tool = f" as a table from {guess.layout}," if guess.layout else ""
+    return f"Read{tool} using {' and '.join(f'“{column}”' for column in columns)}."
+
+
+def _sheet(comparison: Comparison, sheets: Sequence[str], chosen: str | None, label: str) -> None:
+    forms.select(label, sheets, chosen, _take_sheet, f"sheet_{comparison.serial}", width=420)
+
+
+def _sides(comparison: Comparison) -> None:
+    reading, serial = comparison.source.guess.reading, comparison.serial
+    idle = "No column says which way a gene goes." if reading.sign_column == NO_COLUMN else ""
+    sides = reading.sides or ("", "")
+    with st.grid(columns=3, min_column_width=200):
+        for place, (label, example) in enumerate(
+            (("In the file, up means higher in", "tumour"), ("than in", "normal"))
+        ):
+            take = partial(_take_side, sides, place)
+            look = {"placeholder": f"such as {example}", "max_chars": 200, "disabled": bool(idle), "help": idle or None}
+            forms.text(label, sides[place], take, f"side_{place}_{serial}", **look)
+        with st.container(height="stretch", vertical_alignment="center"):
+            forms.control(reading, "flip", partial(_take_from, "flip"), key=f"flip_{serial}", idle=idle)
+
+
+def _control(comparison: Comparison, setting: str) -> None:
+    guess, declared, key = comparison.source.guess, _DECLARED[setting], f"{setting}_{comparison.serial}"
+    refusal = comparison.refusal
+    # A guess that is in question is not shown as the answer, or she could not confirm it.
+    reading = guess.given if refusal and refusal.setting == setting else guess.reading
+    value, take = getattr(reading, setting), partial(_take, setting)
+    if setting == "contrast":
+        forms.select(declared.label, guess.contrasts, value, take, key)
+    elif setting == "layout":
+        offered = {"": f"Recognised: {guess.layout}" if guess.layout and not value else "Recognise it"} | LAYOUT_NAMES
+        forms.select(declared.label, offered, value or "", take, key, help=declared.hint)
+    elif setting.endswith("_column"):
+        offered = {} if setting == "statistic_column" else {NO_COLUMN: "(none)"}
+        offered |= {column: column for column in guess.columns.names if column not in offered}
+        hint = "Choose one only if this is a table of results after all." if comparison.is_matrix else declared.hint
+        forms.select(declared.label, offered, value, take, key, help=hint if setting == "statistic_column" else None)
+    else:
+        forms.control(reading, setting, partial(_take_from, setting), key=key, idle=_idle(guess.reading, setting))
+
+
+def _idle(reading: Reading, setting: str) -> str:
+    if setting == "effect_scale" and reading.effect_column == NO_COLUMN:
+        return "No column of effects is chosen."
+    return ""
+
+
+def _take(setting: str, value: Any) -> None:
+    workspace = tab.workspace()
+    changes = {"reading": revised(workspace.current.source.guess, setting, None if value == "" else value)}
+    # Naming a column of statistics says that the table is no matrix.
+    workspace.revise(**changes, **({"design": Design(), "samples": None} if setting == "statistic_column" else {}))
+
+
+def _take_from(setting: str, reading: Reading) -> None:
+    _take(setting, getattr(reading, setting))
+
+
+def _take_side(sides: tuple[str, ...], place: int, name: str) -> None:
+    new = (*sides[:place], name.strip(), *sides[place + 1 :])
+    _take("sides", new if any(new) else None)
+
+
+def _take_sheet(sheet: str) -> None:
+    tab.workspace().revise(reading=Reading(sheet=sheet), design=Design())

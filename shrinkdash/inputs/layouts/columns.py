@@ -186,6 +186,3 @@ def repeated_values(cells: pd.Series) -> pa.Array:
     counts = pc.value_counts(text.filter(pc.is_in(pa.array(codes), pa.array(shared))) if len(shared) else text[:0])
     counts = counts.filter(pc.greater(counts.field("counts"), 1))
     return counts.filter(~blanks(counts.field("values").to_pandas()))
-
-
-Columns = TableColumns

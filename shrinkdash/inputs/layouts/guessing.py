@@ -39,10 +39,6 @@ class Guess:
         """The tool that wrote the table, if that is plain."""
         return self.columns.layout.tool
 
-    @property
-    def guess(self) -> "Guess":
-        return self
-
 
 def guess(table: Table, given: Reading = UNSAID, columns: TableColumns | None = None) -> Guess:
     """`columns` are those of an earlier guess with the same table and layout."""
@@ -154,6 +150,3 @@ def _may_be_sample(name: Name, results: list[Name]) -> bool:
 def _is_summary(column: str) -> bool:
     """Such as "Mean KO", but not "AVG_Signal 12"."""
     return not column[-1].isdigit() and not SUMMARISING.isdisjoint(words_of(column))
-
-
-make_plan, promise = guess, likeness_to_results

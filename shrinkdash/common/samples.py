@@ -1,7 +1,8 @@
 """The tables that ship with the dashboard."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from shrinkdash.common.app_files import APP_ROOT
 
@@ -12,10 +13,16 @@ class Sample:
     about: str
     credit: str
     file_name: str
+    sheet_name: str = ""  # a matrix's sample sheet
+    design_settings: dict[str, Any] = field(default_factory=dict, compare=False)
 
     @property
     def path(self) -> Path:
         return APP_ROOT / "sample_data" / self.file_name
+
+    @property
+    def sheet_path(self) -> Path | None:
+        return self.path.with_name(self.sheet_name) if self.sheet_name else None
 
 
 SAMPLES = (
@@ -24,6 +31,14 @@ SAMPLES = (
         "AML against ALL in 3,051 named genes, many of which differ.",
         "Golub et al. (1999), from the R package multtest",
         "golub.csv",
+    ),
+    Sample(
+        "Kidney cancer",
+        "An expression matrix: tumours against the normal tissue of the same seven patients, with named genes.",
+        "Lenburg et al. (2003), GEO series GSE781, from the R package GEOquery",
+        "kidney.csv",
+        "kidney_samples.csv",
+        {"groups": ("tumour", "normal"), "group_column": "tissue"},
     ),
     Sample(
         "Prostate cancer",

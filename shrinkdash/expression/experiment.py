@@ -11,6 +11,7 @@ from shrinkdash.expression.annotations import FROM_NAMES, Annotations, label
 from shrinkdash.expression.covariates import Covariate, read_covariate
 from shrinkdash.expression.groups import Grouping, find_grouping
 from shrinkdash.expression.matrix import Matrix
+from shrinkdash.expression.offers import Offer, offers
 from shrinkdash.expression.sample_checks import SampleChecks
 from shrinkdash.expression.scale import judge_scale, quantile_normalised, to_log2
 from shrinkdash.inputs.choices import ask, choose
@@ -28,6 +29,7 @@ _LOOKS = {
 class Logged:
     values: Floats
     scale: str  # of the values in the file
+    offset: float  # added to them before they were logged
     remarks: tuple[str, ...]
 
 
@@ -38,6 +40,7 @@ class Experiment:
     grouping: Grouping
     samples: tuple[str, ...]  # in the matrix's order
     logged: Logged
+    known: Annotations  # of all the matrix's samples
     annotations: dict[str, Covariate]  # all but those that give the groups
 
     @property
@@ -92,14 +95,20 @@ class Experiment:
 
     @cached_property
     def adjustments(self) -> Adjustments:
-        return self.adjusted_for(self.wanted)
+        return self._adjusted_for(self.wanted)
 
     @cached_property
     def checks(self) -> SampleChecks:
         batches = [one.columns for one in self.adjustments.kept if one.kind != "individual"]
-        return SampleChecks(self.values, self.samples, self.groups, np.hstack([np.empty((len(self.samples), 0)), *batches]))
+        return SampleChecks(
+            self.values, self.samples, self.groups, np.hstack([np.empty((len(self.samples), 0)), *batches])
+        )
 
-    def adjusted_for(self, covariates: list[Covariate]) -> Adjustments:
+    @cached_property
+    def offers(self) -> list[Offer]:
+        return offers(self.values, list(self.annotations.values()), self.wanted, self._adjusted_for)
+
+    def _adjusted_for(self, covariates: list[Covariate]) -> Adjustments:
         groups = tuple(dict.fromkeys(self.labels))
         weights = np.array([(group == self.case) - (group == self.control) for group in groups], float)
         return adjust(covariates, groups, np.array(list(map(groups.index, self.labels))), weights)
@@ -116,14 +125,14 @@ def set_up(matrix: Matrix, annotations: Annotations, design: Design) -> Experime
         for name, values in annotations.values.items()
         if name != FROM_NAMES and values not in taken
     }
-    return Experiment(matrix, design, grouping, samples, logged, covariates)
+    return Experiment(matrix, design, grouping, samples, logged, annotations, covariates)
 
 
 def _logged(matrix: Matrix, samples: tuple[str, ...], design: Design) -> Logged:
     typed, has_text = matrix.values(samples)
     stated = design.matrix_scale or matrix.stated_scale
     scale = stated or judge_scale(typed, samples)
-    values, done = to_log2(typed, scale)
+    values, offset, done = to_log2(typed, scale)
     said = f"Scale, as stated: {MATRIX_SCALES[scale]}." if stated else _LOOKS[scale]
     remarks = [f"{said} {done}".strip()]
     if has_text.any():
@@ -131,4 +140,4 @@ def _logged(matrix: Matrix, samples: tuple[str, ...], design: Design) -> Logged:
     if design.normalise:
         values = quantile_normalised(values)
         remarks.append("The samples were quantile normalised.")
-    return Logged(values, scale, tuple(remarks))
+    return Logged(values, scale, offset, tuple(remarks))

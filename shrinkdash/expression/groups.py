@@ -25,6 +25,9 @@ class Grouping:
     fitted: tuple[str, ...]  # those two and any others in the model
     given: dict[str, str]  # sample -> group, before any is moved or left out
     group_of: dict[str, str]  # and after; in the matrix's order
+    moved: dict[str, str]
+    left_out: tuple[str, ...]
+    new_names: dict[str, str]  # of every group, by its name in the file
     annotations: tuple[str, ...]  # those that the groups come from
     remarks: tuple[str, ...]
 
@@ -81,7 +84,10 @@ def find_grouping(annotations: Annotations, samples: Sequence[str], design: Desi
         f"The sample sheet also lists {listed(absent)}, which the matrix lacks." if absent else "",
         _not_compared(group_of, fitted, unplaced),
     ]
-    return Grouping(case, control, fitted, given, group_of, used, tuple(filter(None, remarks)))
+    new_names = {labelled[sample]: group for sample, group in given.items()}
+    return Grouping(
+        case, control, fitted, given, group_of, moved, left_out, new_names, used, tuple(filter(None, remarks))
+    )
 
 
 def split_pair(text: str, known: Iterable[str]) -> tuple[str, str]:

@@ -1,14 +1,16 @@
 """Each sample annotation as something that could be allowed for, with how much it explains."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from shrinkdash.common.arrays import Floats
-from shrinkdash.expression.adjustments import Obstacle
+from shrinkdash.expression.adjustments import Adjustments, Obstacle
 from shrinkdash.expression.covariates import Covariate
-from shrinkdash.expression.experiment import Experiment
 from shrinkdash.expression.least_squares import least_squares
+
+Adjust = Callable[[list[Covariate]], Adjustments]
 
 NOTABLE_SHARE = 0.1
 _MOST_LEVELS = 500
@@ -32,32 +34,29 @@ class Offer:
         return self.is_by_default or (self.explained or 0) >= NOTABLE_SHARE
 
 
-def offers(experiment: Experiment) -> list[Offer]:
+def offers(values: Floats, covariates: list[Covariate], wanted: list[Covariate], adjust: Adjust) -> list[Offer]:
     """Those that explain most come first."""
-    values = np.asfortranarray(experiment.values[:: 1 + len(experiment.values) // _ROWS])
-    offered = (one for one in experiment.annotations.values() if one in experiment.wanted or _is_small(one))
-    found = [_offer(experiment, values, covariate) for covariate in offered]
+    offered = [
+        one for one in covariates if one in wanted or one.numbers is not None or len(set(one.labels)) <= _MOST_LEVELS
+    ]
+    glance = np.asfortranarray(values[:: 1 + len(values) // _ROWS])
+    found = [_offer(glance, covariate, wanted, adjust) for covariate in offered]
     return sorted(found, key=lambda offer: (offer.explained is None, -(offer.explained or 0)))
 
 
-def _is_small(covariate: Covariate) -> bool:
-    return covariate.numbers is not None or len(set(covariate.labels)) <= _MOST_LEVELS
-
-
-def _offer(experiment: Experiment, values: Floats, covariate: Covariate) -> Offer:
-    is_wanted = covariate in experiment.wanted
-    adjustments = experiment.adjustments if is_wanted else experiment.adjusted_for([*experiment.wanted, covariate])
+def _offer(values: Floats, covariate: Covariate, wanted: list[Covariate], adjust: Adjust) -> Offer:
+    adjustments = adjust(list(dict.fromkeys([*wanted, covariate])))
     obstacle = dict(adjustments.set_aside).get(covariate)
     explained = None
     if obstacle is None:
         others = [one for one in adjustments.kept if one is not covariate]
-        before, after = (_variances(experiment, values, terms) for terms in (others, [*others, covariate]))
+        before, after = (_variances(values, terms, adjust) for terms in (others, [*others, covariate]))
         usable = (before > 0) & np.isfinite(after)
         explained = max(0.0, 1 - float(np.mean(after[usable] / before[usable]))) if usable.any() else None
-    return Offer(covariate.name, is_wanted, covariate.is_by_default, obstacle, explained)
+    return Offer(covariate.name, covariate in wanted, covariate.is_by_default, obstacle, explained)
 
 
-def _variances(experiment: Experiment, values: Floats, covariates: list[Covariate]) -> Floats:
+def _variances(values: Floats, covariates: list[Covariate], adjust: Adjust) -> Floats:
     """Of single samples, so that no individual's are averaged."""
-    fit = least_squares(values, experiment.adjusted_for([replace(one, kind="batch") for one in covariates]).terms)
+    fit = least_squares(values, adjust([replace(one, kind="batch") for one in covariates]).terms)
     return fit.squares / np.where(fit.df > 0, fit.df, np.nan)

@@ -77,17 +77,17 @@ def _power_of_spread(values: Floats) -> float | None:
     return float(np.log(high_spread / low_spread) / np.log(high_level / low_level))
 
 
-def to_log2(values: Floats, scale: str) -> tuple[Floats, str]:
-    """Log2 values, NaN where missing, and a sentence on what was done, if anything was."""
+def to_log2(values: Floats, scale: str) -> tuple[Floats, float, str]:
+    """Log2 values, NaN where missing; what was added before logging; and a sentence on what was done, if anything."""
     if scale == "fraction":
-        return _log_odds(values), "Each was turned into its log2 odds (an M-value)."
+        return _log_odds(values), 0, "Each was turned into its log2 odds (an M-value)."
     low, high = _positive_range(_glance(values))
     if scale in _LOG2_OF_BASE:
         if scale != "log2":
             values, low = values * _LOG2_OF_BASE[scale], low * _LOG2_OF_BASE[scale]
         if low > CLEAR_OF_ZERO_IN_LOGS and (zeros := values == 0).any():
-            return np.where(zeros, np.nan, values), _taken_as_missing(int(zeros.sum()))
-        return values, ""
+            return np.where(zeros, np.nan, values), 0, _taken_as_missing(int(zeros.sum()))
+        return values, 0, ""
 
     unloggable = int((values <= 0).sum())
     if unloggable and low <= CLEAR_OF_ZERO:
@@ -95,9 +95,9 @@ def to_log2(values: Floats, scale: str) -> tuple[Floats, str]:
         # Adding 1 to small values would flatten every fold change.
         offset = 1.0 if high > LARGEST_LOG or not low else min(1.0, float(f"{low:.1g}"))
         done = f"They were logged as log2(value + {offset:g}), counting any negative value as 0."
-        return np.log2(np.maximum(values, 0) + offset), done
+        return np.log2(np.maximum(values, 0) + offset), offset, done
     logged = np.log2(values, out=np.full_like(values, np.nan), where=values > 0)
-    return logged, f"They were logged (log2). {_taken_as_missing(unloggable) if unloggable else ''}".strip()
+    return logged, 0, f"They were logged (log2). {_taken_as_missing(unloggable) if unloggable else ''}".strip()
 
 
 def _log_odds(fractions: Floats) -> Floats:

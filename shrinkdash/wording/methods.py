@@ -10,6 +10,7 @@ from shrinkdash.inputs.reading import STATISTICS
 from shrinkdash.model.priors import MAIN_PRIORS
 from shrinkdash.model.priors.student_t import StudentT
 from shrinkdash.wording.advice import named
+from shrinkdash.wording.samples import design_methods
 from shrinkdash.wording.summary import headline, up_means
 
 _BH = (
@@ -21,11 +22,6 @@ _STEIN = (
     "Stein CM (1981). Estimation of the mean of a multivariate normal distribution. Annals of Statistics 9(6), "
     "1135–1151."
 )
-_SMYTH = (
-    "Smyth GK (2004). Linear models and empirical Bayes methods for assessing differential expression in microarray "
-    "experiments. Statistical Applications in Genetics and Molecular Biology 3(1), article 3."
-)
-_TESTS = {"moderated": "moderated t-tests (Smyth 2004)", "pooled": "pooled t-tests", "welch": "Welch's t-tests"}
 
 
 def _lowered(label: str) -> str:
@@ -35,14 +31,15 @@ def _lowered(label: str) -> str:
 def methods(analysis: Analysis) -> tuple[str, list[str]]:
     study, ranking = analysis.study, analysis.ranking
     references = {StudentT.reference, _BH, _STEIN}
-    if groups := study.expression:
-        test = analysis.source.design.test
-        origin = f"{_TESTS[test]} of {groups.case_name} against {groups.control_name}"
-        references |= {_SMYTH} if test == "moderated" else set()
+    sentences: list[str] = []
+    if experiment := analysis.source.experiment:
+        sentences, cited = design_methods(experiment)
+        references |= cited
+        origin = "these t statistics"
     else:
         layout = analysis.source.guess.layout
         origin = f"the {layout or 'input'} table's statistic ({_lowered(STATISTICS[study.reading.statistic or 'p'])})"
-    sentences = [f"z-scores for {ranking.used:,} tests were derived from {origin}."]
+    sentences.append(f"z-scores for {ranking.used:,} tests were derived from {origin}.")
     if ranking.is_partial:
         sentences.append(f"These were the largest of {study.total_tests:,} tests; the rest were treated as censored.")
     if null := ranking.null:

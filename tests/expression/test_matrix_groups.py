@@ -165,4 +165,4 @@ def test_a_geo_series_matrix_brings_its_own_groups():
 
 def test_whole_numbers_in_a_geo_array_are_intensities():
     study = compare_groups(series_matrix(np.round(2**VALUES)), Reading(), Design(groups=("tumour", "normal")), None)
-    np.testing.assert_allclose(study.expression.case, VALUES[:, 3:], atol=0.05)
+    np.testing.assert_allclose(study.effect.values, VALUES[:, 3:].mean(axis=1) - VALUES[:, :3].mean(axis=1), atol=0.05)

@@ -110,7 +110,6 @@ def test_decimal_commas_and_stray_text():
 def test_unlogged_intensities_are_logged_and_she_is_told():
     study = compare(2 ** logs())
     np.testing.assert_allclose(study.z, compare(logs()).z, atol=1e-9)
-    np.testing.assert_allclose(study.expression.case, logs()[:, :3])
     assert any("look unlogged" in remark for remark in study.remarks)
 
 

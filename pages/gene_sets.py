@@ -19,10 +19,10 @@ if workspace.gene_sets is None:
     intake.uploader("Gene sets, as a GMT file", lambda file: use_gene_sets(state.workspace(), file), "gene_sets")
     st.stop()
 
+result = None
 try:
     result = enrichment(workspace)
 except Refusal as refusal:
-    result = None
     st.info(as_markdown(refusal.cause))
 else:
     heading, detail = wording.answer(result)

@@ -10,6 +10,7 @@ from shrinkdash.common.arrays import Floats
 from shrinkdash.expression.linear_model import Contrast, LinearModel
 
 _CHUNK_VALUES = 2_000_000
+_SAMPLES_AT_ONCE = 16  # every gene's residuals in this many stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,10 +65,10 @@ def contrast_with_rest(membership: csr_array, scores: Floats, inflation: Floats)
 
 def competitive_tests(membership: csr_array, evidence: Evidence) -> SetTests:
     """`membership` is sets × genes. A negative correlation is given no credit."""
-    sizes, step = np.diff(membership.indptr), max(_CHUNK_VALUES // membership.shape[0], 1)
+    sizes = np.diff(membership.indptr)
     squares = np.zeros(len(sizes))
-    for start in range(0, evidence.residuals.shape[1], step):
-        sums = membership @ evidence.residuals[:, start : start + step]
+    for start in range(0, evidence.residuals.shape[1], _SAMPLES_AT_ONCE):
+        sums = membership @ evidence.residuals[:, start : start + _SAMPLES_AT_ONCE]
         squares += np.einsum("sn,sn->s", sums, sums)
     with np.errstate(divide="ignore", invalid="ignore"):
         inflation = squares / sizes

@@ -64,27 +64,22 @@ def stand(overlap: Overlap, ranking: Ranking, contrast: Contrast | None) -> Stan
             "Use the whole table."
         )
     used = np.flatnonzero((ranking.places >= 0) & ranking.directed)
-    if contrast is None:
-        in_index, rows = overlap.index.pairs(used)
-    else:
-        in_index, rows = overlap.index.first(used[_best_measured_first(contrast.model.values)[used].argsort()])
-    if len(np.unique(in_index)) <= FEWEST_GENES:
+    if np.count_nonzero(np.bincount(overlap.index.pairs(used)[0])) <= FEWEST_GENES:
         raise Refusal("Too few of your genes have a result for gene sets to be compared.")
-    return _ranked(overlap, ranking, in_index, rows) if contrast is None else _tested(overlap, contrast, in_index, rows)
+    return _ranked(overlap, ranking, used) if contrast is None else tested(overlap, contrast, used)
 
 
-def _best_measured_first(values: Floats) -> Ints:
-    """Each row's place, by fewest missing values and then highest mean. Neither looks at the groups."""
+def _best_measured_first(values: Floats, rows: Ints) -> Ints:
+    """By fewest missing values and then highest mean. Neither looks at the groups."""
     sums, missing = values.sum(axis=1), np.zeros(len(values), np.intp)
     gaps = np.isnan(sums)
     sums[gaps], missing[gaps] = np.nansum(values[gaps], axis=1), np.isnan(values[gaps]).sum(axis=1)
-    places = np.empty(len(values), np.intp)
-    places[np.lexsort((-sums, missing))] = np.arange(len(values))
-    return places
+    return rows[np.lexsort((-sums[rows], missing[rows]))]
 
 
-def _ranked(overlap: Overlap, ranking: Ranking, in_index: Ints, rows: Ints) -> Standing:
+def _ranked(overlap: Overlap, ranking: Ranking, used: Ints) -> Standing:
     """A gene has its rows' mean. Their strongest, or the first in a sorted table, would favour genes with many."""
+    in_index, rows = overlap.index.pairs(used)
     z = _means(in_index, ranking.z_by_row[rows], len(overlap.index))
     rising = np.argsort(z, kind="stable")[: np.count_nonzero(~np.isnan(z))]
     genes = Genes(rising, z[rising], (_numbers(rising, len(z))[in_index], rows))
@@ -95,7 +90,9 @@ def _ranked(overlap: Overlap, ranking: Ranking, in_index: Ints, rows: Ints) -> S
     return Standing(overlap, genes, membership, score, _order(np.abs(score) if ranking.study.signed else score))
 
 
-def _tested(overlap: Overlap, contrast: Contrast, in_index: Ints, rows: Ints) -> Standing:
+def tested(overlap: Overlap, contrast: Contrast, used: Ints) -> Standing:
+    """A gene has the best measured of its `used` rows."""
+    in_index, rows = overlap.index.first(_best_measured_first(contrast.model.values, used))
     evidence = gene_evidence(contrast.model.values[rows], contrast)
     rising = np.argsort(evidence.z)
     genes = Genes(in_index[rising], evidence.z[rising], (np.arange(len(rows)), rows[rising]))
@@ -117,14 +114,14 @@ def _means(groups: Ints, values: Floats, count: int) -> Floats:
 
 def _numbers(chosen: Ints, count: int) -> Ints:
     """For each of `count` things its place among those chosen, or −1. So has the thing −1."""
-    numbers = np.full(count + 1, -1, np.int32)
+    numbers = np.full(count + 1, -1)
     numbers[chosen] = np.arange(len(chosen))
     return numbers
 
 
 def _membership(overlap: Overlap, genes: Genes) -> csr_array:
     sets = overlap.sets
-    members = _numbers(genes.in_index, len(overlap.index))[overlap.gene_of][sets.members]
+    members = _numbers(genes.in_index, len(overlap.index))[overlap.gene_of].astype(np.int32)[sets.members]
     measured = members >= 0
     starts = (sets.starts - np.flatnonzero(~measured).searchsorted(sets.starts)).astype(np.int32)
     shape = len(sets.names), len(genes.z)

@@ -45,7 +45,7 @@ def _table(result: Enrichment) -> pa.Table:
         columns["direction"] = pa.array(["down", "up"]).take(
             pa.array(1 * (result.directions(order) > 0), mask=unranked)
         )
-    numbers = {"p": standing.p, "fdr": standing.fdr, "correlation": standing.correlation}
+    numbers: dict[str, np.ndarray | None] = {"p": standing.p, "fdr": standing.fdr, "correlation": standing.correlation}
     numbers["mean_effect"] = result.mean_effect
     for held in result.held:
         numbers |= {f"{held.gene_list.key}_count": held.count, f"{held.gene_list.key}_expected": held.expected}

@@ -19,7 +19,7 @@ def drop_buried_dots(dots: Line2D) -> None:
     if len(xy) < _FEWEST_DOTS or not opacity or dots.axes is None:
         return
     cell = dots.get_markersize() / 72 * dots.axes.figure.dpi / 2 / _RADIUS
-    size = dots.axes.bbox.size / cell
+    size = np.divide(dots.axes.bbox.size, cell)
     scaled = (dots.get_transform().transform(xy) - dots.axes.bbox.min) / cell
     inside = np.flatnonzero(((scaled >= 0) & (scaled < size)).all(axis=1))
     width, height = size.astype(np.intp) + 2 * _RADIUS + 1

@@ -1,7 +1,7 @@
 """What the gene sets show, for the page, the report and the command. The sets' names are the user's text."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -27,7 +27,7 @@ _RATE = f"a false discovery rate of {SET_FDR:.0%}"
 _NAMED = 5
 
 
-def short_names(sets: GeneSets, which: Ints) -> list[str]:
+def short_names(sets: GeneSets, which: Iterable[int]) -> list[str]:
     """Without the collection's name, where every set begins with it."""
     collection = sets.names[0].split("_")[0] + "_"
     start = len(collection) * (len(sets.names) > 1 and all(name.startswith(collection) for name in sets.names))

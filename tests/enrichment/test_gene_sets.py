@@ -49,7 +49,7 @@ def test_a_matrix_gives_cameras_test_under_the_design(tmp_path, capsys):
     assert ours[["set", "genes", "direction"]].values.tolist() == [
         [*row[:2], row[2].lower()] for row in camera[["set", "NGenes", "Direction"]].values
     ]
-    np.testing.assert_allclose(ours[["p", "fdr", "correlation"]], camera[["PValue", "FDR", "Correlation"]], rtol=1e-5)
+    np.testing.assert_allclose(ours[["p", "fdr", "correlation"]], camera[["PValue", "FDR", "Correlation"]], rtol=1e-6)
     assert f"{(camera['FDR'] <= 0.05).sum()} of 12 gene sets stand" in capsys.readouterr().out
 
 

@@ -48,12 +48,12 @@ def _shared_writers(parsed: argparse.Namespace, workspace: Workspace) -> list[tu
     if parsed.figures:
         from shrinkdash.exports.gallery import figure_files
 
-        files = figure_files(workspace.analysis(), workspace.output)
+        files = figure_files(workspace)
         writers += [(parsed.figures / name, writer(make)) for name, make in files.items()]
     if parsed.report:
         from shrinkdash.exports.report import report
 
-        writers.append((parsed.report, writer(partial(report, workspace.analysis(), workspace.output))))
+        writers.append((parsed.report, writer(partial(report, workspace))))
     if parsed.enrichment:
         from shrinkdash.exports.gene_sets import write_enrichment
 

@@ -1,60 +1,170 @@
-"""One HTML file that holds the whole analysis and opens offline."""
+"""The analysis as a short paper, in one HTML file that opens offline and prints on A4."""
 
-import base64
-from pathlib import Path
-
-import jinja2
 import pandas as pd
 
+from shrinkdash import __version__
 from shrinkdash.analysis.comparison import Analysis
-from shrinkdash.exports.gallery import result_charts
+from shrinkdash.common.arrays import Ints
+from shrinkdash.exports import gallery
+from shrinkdash.exports.document import Bullets, Card, Cards, Facts, Figure, Part, Rows, Text, to_html
 from shrinkdash.exports.provenance import provenance, settings_used
-from shrinkdash.figures.chart import Chart
 from shrinkdash.figures.diagnostics import diagnostic_charts
-from shrinkdash.figures.printed import to_file
+from shrinkdash.figures.samples import sample_charts
 from shrinkdash.figures.volcano import REPORT
-from shrinkdash.wording import summary
-from shrinkdash.wording.advice import advise
-from shrinkdash.wording.display import SCIENTIFIC_COLUMNS, display_table
+from shrinkdash.refusal import Refusal
+from shrinkdash.wording import advice, samples, summary
+from shrinkdash.wording import report as wording
+from shrinkdash.wording.diagnostics import bulk_for_the_list
+from shrinkdash.wording.display import as_frame, report_columns
 from shrinkdash.wording.methods import methods
-from shrinkdash.workspace.output import Output
+from shrinkdash.workspace import Workspace
+from shrinkdash.workspace.gene_sets import enrichment
 
 MOST_ROWS = 10_000
-_ROWS_WHEN_EMPTY = 20
+_ROWS_PRINTED, _ROWS_WHEN_EMPTY = 40, 20
+_SAMPLES_PRINTED = 24
+_SETS_PRINTED = 15
+
+Methods = tuple[str, list[str]]  # a paragraph and its references
 
 
-def _image(chart: Chart) -> str:
-    return "data:image/svg+xml;base64," + base64.b64encode(to_file(chart, "svg")).decode()
+def report(workspace: Workspace) -> bytes:
+    """Of the current comparison, with what the others add to it."""
+    analysis = workspace.analysis()
+    gene_sets, gene_set_methods = _gene_sets(workspace)
+    sections = {
+        "The question": [Text(wording.question(analysis)), Text(workspace.notes, "notes")],
+        "The samples": _samples(analysis),
+        "The answer": _answer(analysis),
+        "Figures": _figures(workspace),
+        "The genes": _genes(workspace),
+        "Gene sets": gene_sets,
+        "Methods": _methods([methods(analysis), *gene_set_methods], analysis),
+        "For the statistician": _diagnostics(workspace),
+        "To make it again": _to_make_it_again(workspace),
+    }
+    title = workspace.title or workspace.current.name or analysis.source.title
+    read = f"{analysis.source.title}: " * (title != analysis.source.title) + summary.overview(analysis.ranking)
+    return to_html(title, f"{read}. A report by shrinkdash {__version__}.", sections)
 
 
-def _cell(column: str, value: object) -> str:
-    if pd.isna(value):
-        return ""
-    if isinstance(value, float):
-        return f"{value:.2e}" if column in SCIENTIFIC_COLUMNS else f"{value:.2f}"
-    return str(value)
+def _rows(rows: list[dict[str, str]], caption: str = "", *, folded: bool = False) -> Rows:
+    return Rows(pd.DataFrame(rows), caption, folded)
 
 
-def report(analysis: Analysis, output: Output) -> bytes:
-    ranking, selected = analysis.ranking, analysis.broadest.places
-    rows = ranking.rows[selected[:MOST_ROWS]] if len(selected) else ranking.rows[:_ROWS_WHEN_EMPTY]
-    records = display_table(analysis, rows).to_dict("records")
-    paragraph, references = methods(analysis)
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=jinja2.StrictUndefined
+def _cautions(texts: list[str]) -> list[Text]:
+    return [Text(text, "caution") for text in texts]
+
+
+def _samples(analysis: Analysis) -> list[Part]:
+    if (experiment := analysis.source.experiment) is None:
+        return []
+    rows, warnings = samples.sample_rows(experiment), samples.sample_warnings(experiment)
+    is_long = len(rows) > _SAMPLES_PRINTED
+    return [
+        Text(f"{samples.group_sizes(experiment)}. {'' if warnings else samples.ALL_IS_WELL}"),
+        *_cautions(warnings),
+        *(Figure(chart, narrow=True) for chart in sample_charts(experiment)),
+        _rows(rows, "Every sample, with its group" * is_long, folded=is_long),
+    ]
+
+
+def _answer(analysis: Analysis) -> list[Part]:
+    heading, detail = advice.answer(analysis)
+    cards = [
+        Card(
+            one.label,
+            one.colour,
+            summary.headline(one),
+            f"with {one.criterion}",
+            {name: fact for name, fact in summary.facts(one).items() if name != "Cut-off"},
+            summary.cautions(one),
+        )
+        for one in analysis.all_lists
+    ]
+    return [
+        Text(heading, "lead"),
+        Text(f"{detail} {advice.origin(analysis) if analysis.recommended.size else ''}"),
+        Text(wording.leading_genes(analysis)),
+        *_cautions([*advice.answer_cautions(analysis), *summary.general_notes(analysis)]),
+        Text(bulk_for_the_list(analysis.ranking)),
+        Text("Which prior?", "heading"),
+        Text(wording.PRIORS_SIDE_BY_SIDE),
+        Text(" ".join(advice.advice_text(analysis))),
+        Cards(cards),
+    ]
+
+
+def _figures(workspace: Workspace) -> list[Part]:
+    return [
+        *map(Figure, gallery.result_charts(workspace, REPORT)),
+        *(Figure(chart, narrow=True) for chart in gallery.chosen_genes_samples(workspace)),
+    ]
+
+
+def _genes(workspace: Workspace) -> list[Part]:
+    analysis = workspace.analysis()
+
+    def table(rows: Ints, caption: str, *, folded: bool = False) -> Rows:
+        return Rows(as_frame(report_columns(analysis, rows, each_prior=workspace.output.tiers)), caption, folded)
+
+    rows = (
+        analysis.recommended.rows[:MOST_ROWS] if analysis.recommended.size else analysis.ranking.rows[:_ROWS_WHEN_EMPTY]
     )
-    page = environment.get_template("report.html").render(
-        analysis=analysis,
-        summary=summary,
-        advice=advise(ranking),
-        charts=result_charts(analysis, output, REPORT),
-        diagnostics=diagnostic_charts(ranking),
-        image=_image,
-        selected=len(selected),
-        genes=[{column: _cell(column, value) for column, value in record.items()} for record in records],
-        methods=paragraph,
-        references=references,
-        provenance=provenance(analysis, output),
-        settings=settings_used(analysis),
-    )
-    return page.encode(errors="replace")
+    first, rest = rows[:_ROWS_PRINTED], rows[_ROWS_PRINTED:]
+    parts: list[Part] = [table(first, wording.gene_table_caption(analysis, len(first)))]
+    if len(rest):
+        parts.append(table(rest, wording.rest_caption(analysis, len(first) + 1, len(rows)), folded=True))
+    if len(chosen := analysis.ranking.strongest_first(workspace.output.chosen_rows(analysis))[:MOST_ROWS]):
+        parts += [
+            Text("Genes of interest", "heading"),
+            table(chosen, "These were chosen by hand.", folded=len(chosen) > 2 * _ROWS_PRINTED),
+        ]
+    return parts
+
+
+def _gene_sets(workspace: Workspace) -> tuple[list[Part], list[Methods]]:
+    if workspace.gene_sets is None:
+        return [], []
+    from shrinkdash.wording import gene_sets  # scipy.sparse is slow to import
+
+    figures = map(Figure, gallery.gene_set_charts(workspace))
+    try:
+        result = enrichment(workspace)
+    except Refusal as refusal:
+        return [Text(refusal.cause), *figures], []
+    heading, detail = gene_sets.answer(result)
+    table = gene_sets.set_table(result, result.standing.order[:_SETS_PRINTED], drivers=3)
+    parts = [Text(heading, "lead"), Text(f"{detail} {gene_sets.matching(result)}"), *figures]
+    return [*parts, Rows(table, gene_sets.table_key(result))], [gene_sets.methods(result, workspace.gene_sets.name)]
+
+
+def _methods(paragraphs: list[Methods], analysis: Analysis) -> list[Part]:
+    return [
+        *(Text(paragraph) for paragraph, _ in paragraphs),
+        Text("How the file was read", "heading"),
+        Bullets([summary.columns_taken(analysis.study), *analysis.study.remarks]),
+        Text("References", "heading"),
+        Bullets(sorted({reference for _, references in paragraphs for reference in references})),
+    ]
+
+
+def _diagnostics(workspace: Workspace) -> list[Part]:
+    analysis = workspace.analysis()
+    checks = [Figure(chart, meaning, narrow=True) for chart, meaning in diagnostic_charts(analysis.ranking)]
+    charts = [*gallery.prior_charts(analysis), *gallery.chosen_genes_posteriors(workspace)]
+    return [
+        _rows(summary.criterion_rows(analysis)),
+        _rows(advice.error_rows(analysis), f"{advice.error_note(analysis)} {advice.ADVICE_RULE}"),
+        _rows(summary.tier_rows(analysis), wording.TIERS),
+        _rows(summary.evidence_rows(analysis), wording.EVIDENCE),
+        *(checks or [Text(wording.NO_BULK)]),
+        *(Figure(chart, narrow=True) for chart in charts),
+    ]
+
+
+def _to_make_it_again(workspace: Workspace) -> list[Part]:
+    analysis = workspace.analysis()
+    facts = provenance(analysis, workspace.output)
+    settings = "; ".join(f"{flag} {value}" for flag, value in settings_used(analysis).items() if value)
+    return [Text(wording.RERUN), Text(facts.pop("Command"), "command"), Facts(facts | {"Settings": settings})]

@@ -44,6 +44,7 @@ from shrinkdash.figures.chart import (
 PNG_DPI = 600
 
 _WIDTH_INCHES = 6.7  # 170 mm, a journal's full width
+_NARROW_HEIGHT_INCHES = 2.9
 _LAYOUT_DPI = 200
 _POINTS_PER_PIXEL = 0.7
 _MOST_VECTOR_CELLS = 5000  # a larger heatmap is a picture inside its SVG, which then stays quick to open
@@ -121,8 +122,10 @@ def _draw(axes: Axes, layer: Layer) -> Any:
     )[0]
 
 
-def _figure(chart: Chart) -> Figure:
-    figure = Figure(figsize=(_WIDTH_INCHES, chart.height / 95), dpi=_LAYOUT_DPI, layout="constrained")
+def _figure(chart: Chart, share: float) -> Figure:
+    """`share` is of the full width."""
+    height = chart.height / 95 if share == 1 else _NARROW_HEIGHT_INCHES
+    figure = Figure(figsize=(share * _WIDTH_INCHES, height), dpi=_LAYOUT_DPI, layout="constrained")
     FigureCanvasAgg(figure)
     axes = figure.subplots()
     drawn = [(_draw(axes, layer), getattr(layer, "name", "")) for layer in chart.layers]
@@ -133,8 +136,11 @@ def _figure(chart: Chart) -> Figure:
             shown.minorticks_off()
         if axis.limits:
             axes.set(**{f"{letter}lim": axis.limits})
-    if chart.x.ticks and len(chart.x.ticks) * (1 + max(len(text) for _, text in chart.x.ticks)) > _LETTERS_ACROSS:
-        axes.tick_params("x", labelrotation=90, labelsize=min(8, 330 / len(chart.x.ticks)))
+    if (
+        chart.x.ticks
+        and len(chart.x.ticks) * (1 + max(len(text) for _, text in chart.x.ticks)) > share * _LETTERS_ACROSS
+    ):
+        axes.tick_params("x", labelrotation=90, labelsize=min(8, share * 330 / len(chart.x.ticks)))
     for label in chart.labels:
         leader = {"arrowstyle": "-", "color": SLATE, "linewidth": 0.5, "shrinkA": 0, "shrinkB": 2}
         box = {"pad": 0.5, "facecolor": "white", "linewidth": 0, "alpha": 0.6}
@@ -143,19 +149,19 @@ def _figure(chart: Chart) -> Figure:
         )
     if named := [(handle, _plain(name)) for handle, name in drawn if name]:
         handles, names = zip(*named, strict=True)
-        columns = int(np.clip(110 // (max(map(len, names)) + 6), 1, 4))
+        columns = int(np.clip(share * 110 // (max(map(len, names)) + 6), 1, 4))
         figure.legend(handles, names, loc="outside upper center", ncols=columns, frameon=False, fontsize=8)
     if footnote := f"{chart.direction} {chart.omitted}".strip():
-        figure.supxlabel(textwrap.fill(_plain(footnote), 135), size=7, color=INK)
+        figure.supxlabel(textwrap.fill(_plain(footnote), int(share * 130)), size=7, color=INK)
     return figure
 
 
 @contextmanager
-def _laid_out(chart: Chart) -> Iterator[Figure]:
+def _laid_out(chart: Chart, share: float = 1) -> Iterator[Figure]:
     """The chart in the journal's style, laid out once for every format."""
     with _STYLE_LOCK, mpl.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # a gene's name may be in any script
-        figure = _figure(chart)
+        figure = _figure(chart, share)
         ConstrainedLayoutEngine().execute(figure)
         figure.set_layout_engine(None)
         for line in figure.axes[0].lines:
@@ -192,9 +198,9 @@ def _png(pixels: memoryview, chart: Chart) -> bytes:
     return buffer.getvalue()
 
 
-def to_file(chart: Chart, kind: str) -> bytes:
-    """`kind` is a key of FILE_FORMATS."""
-    with _laid_out(chart) as figure:
+def to_file(chart: Chart, kind: str, *, narrow: bool = False) -> bytes:
+    """`kind` is a key of FILE_FORMATS. A `narrow` chart fills one of a page's two columns."""
+    with _laid_out(chart, 0.55 if narrow else 1) as figure:
         if kind == "svg":
             return _svg(figure, chart)
         pixels = _pixels(figure)

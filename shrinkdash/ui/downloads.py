@@ -64,13 +64,13 @@ def save_button(**look: Any) -> None:
 def report_file(workspace: Workspace) -> bytes:
     from shrinkdash.exports.report import report  # matplotlib is slow to import, and only a click needs it
 
-    return report(workspace.analysis(), workspace.output)
+    return report(workspace)
 
 
 def figures_archive(workspace: Workspace, progress: Callable[[float], None]) -> bytes:
     from shrinkdash.exports.gallery import figure_files  # as above
 
-    sink, files = io.BytesIO(), figure_files(workspace.analysis(), workspace.output)
+    sink, files = io.BytesIO(), figure_files(workspace)
     with zipfile.ZipFile(sink, "w", zipfile.ZIP_DEFLATED) as archive:
         for done, (name, make) in enumerate(files.items()):
             progress(done / len(files))

@@ -1,0 +1,46 @@
+"""The sentences that only the report has."""
+
+from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.common.text import counted, joined
+from shrinkdash.wording.summary import up_means
+from shrinkdash.wording.top_genes import top_gene_columns
+
+PRIORS_SIDE_BY_SIDE = (
+    "Noise makes the largest measured changes look larger than they are, so each is shrunk towards zero. How far "
+    "depends on a prior: an assumption about how many genes change, and by how much. All priors rank the genes alike, "
+    "and differ in where their lists stop."
+)
+TIERS = "A tier is the genes between two lists' cut-offs. The surest come first."
+EVIDENCE = "The log Bayes factor measures fit to the histogram of z only. It does not say which prior estimates better."
+NO_BULK = "A partial table has no ordinary genes to check against chance."
+RERUN = "Run this in the folder that holds the input, with the Python environment that has shrinkdash active:"
+_NAMED = 6
+
+
+def question(analysis: Analysis) -> str:
+    ranking, sides = analysis.ranking, analysis.study.sides
+    tests = f"the {counted(analysis.study.total_tests, ranking.unit)} tested"
+    change = "differ between {} and {}".format(*sides) if sides else "change"
+    way = up_means(analysis.study) or "The table gives no direction, so nothing here is called up or down."
+    return f"Which of {tests} really {change}, and by how much? {way}"
+
+
+def leading_genes(analysis: Analysis) -> str:
+    names = joined(list(top_gene_columns(analysis, _NAMED)[0].cells))
+    return f"Strongest evidence: {names}." if analysis.recommended.size else f"Top of the ranking: {names}."
+
+
+def gene_table_caption(analysis: Analysis, shown: int) -> str:
+    listed, unit = analysis.recommended.size, analysis.ranking.unit
+    if not listed:
+        which = f"Nothing is recommended. The top {shown:,} of the ranking are shown all the same."
+    elif shown < listed:
+        which = f"The first {shown:,} of the {counted(listed, f'recommended {unit}')}, strongest first."
+    else:
+        which = "The recommended list, strongest first."
+    return f"{which} Shrunken is the best estimate of the true value. {up_means(analysis.study)}".strip()
+
+
+def rest_caption(analysis: Analysis, first: int, last: int) -> str:
+    more = " (the results table has the rest)" if last < analysis.recommended.size else ""
+    return f"Recommended {analysis.ranking.unit}s {first:,} to {last:,}{more}"

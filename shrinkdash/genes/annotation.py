@@ -20,6 +20,7 @@ from shrinkdash.refusal import Refusal
 _ASSIGNMENTS = "geneassignment"  # Affymetrix's "accession // symbol // title // … /// accession // symbol // …"
 _MAKERS_NAMES = (_ASSIGNMENTS, "ucscrefgenename", "associatedgenename", "officialsymbol", "mirnaid", "orf")
 _DATASET_SYMBOLS = "IDENTIFIER"  # in a GEO DataSet: the symbol, or a GenBank accession where there is none
+_ACCESSION = r"^([A-Z]\d{5}|[A-Z]{2}\d{6}|[NX][MR]_\d+)$"
 _LONGEST_ID = 100  # bytes, on average: longer columns are descriptions
 _RESPELLINGS = r"^x(\d)|^(ens[a-z]*\d+)\.\d+$"  # R's X before a digit, and Ensembl's version
 
@@ -169,6 +170,8 @@ def _named(ids: pa.ChunkedArray, cells: pa.ChunkedArray, column: str) -> tuple[p
         ids = ids.take(pc.list_parent_indices(entries))
         second = pc.extract_regex(pc.list_flatten(entries), r"^.*?//(?P<symbol>.*?)(?://|$)")
         cells = pc.struct_field(second, "symbol").fill_null("")
+    elif column == _DATASET_SYMBOLS:
+        cells = pc.replace_substring_regex(cells, _ACCESSION, "")
     cells = pc.utf8_trim_whitespace(cells)
     text = cells.to_pandas()
     pairs = pa.table({"id": ids, "symbol": cells}).filter(~blank_symbols(text) & as_mask(pc.not_equal(ids, "")))

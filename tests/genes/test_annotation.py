@@ -1,12 +1,16 @@
 """From probe ids to gene symbols."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from shrinkdash.analysis import Source
 from shrinkdash.cli import main
+from shrinkdash.genes.annotation import annotate
 from shrinkdash.genes.platforms import likely_platform
+from shrinkdash.inputs import Table
 from shrinkdash.refusal import Refusal
 
 PROBES = [f"{200_000 + 50 * row}_s_at" for row in range(300)]
@@ -102,6 +106,14 @@ def test_spot_numbers_from_another_array_are_no_match(tmp_path):
 
     assert [fit("GPL4134"), fit(), fit("GPL4133")] == [2, 2, 0]
     assert pd.read_csv(tmp_path / "o.csv")["symbol"][:2].tolist() == ["G1", "G2"]
+
+
+def test_a_dataset_brings_its_own_symbols_less_its_accessions(save):
+    path = save(pd.DataFrame({"ID": PROBES, "z": np.linspace(-4, 4, 300)}))
+    source = Source.open(path)
+    own = pd.DataFrame({"ID_REF": PROBES, "IDENTIFIER": [symbol or "AA888001" for symbol in SYMBOLS]})
+    table = replace(source.table, platform_table=Table("GPL96", "", own, platform="GPL96"))
+    assert annotate(source.study, table).study.symbols.tolist() == SYMBOLS
 
 
 def test_probe_ids_alone_name_the_file_to_fetch(save, capsys):

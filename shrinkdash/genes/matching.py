@@ -26,7 +26,6 @@ _MOSTLY = 0.75
 ENSEMBL_VERSION = r"^(ENS[A-Z]*\d{11})\.\d+$"
 
 
-
 @dataclass(frozen=True)
 class OppositeSigns:
     """Two comparisons, by their positions, in which most genes that clearly change go opposite ways."""
@@ -105,7 +104,7 @@ class Match:
         return [pair for pair in pairs if pair.clear >= _FEWEST_CLEAR and pair.opposite >= _MOSTLY * pair.clear]
 
 
-def match_genes(studies: Sequence[Study], by: str = "auto") -> Match:
+def match_genes(studies: Sequence[Study], by: str = "auto", names: Sequence[str] = ()) -> Match:
     """By id, or else by symbol: "auto" takes symbols when they match twice as many genes, or contradict the ids."""
     sizes = [np.abs(study.z) for study in studies]
     if _same_rows(studies):
@@ -120,7 +119,7 @@ def match_genes(studies: Sequence[Study], by: str = "auto") -> Match:
             if by == "symbol" or not sound or _fewest_shared(by_symbol) > 2 * _fewest_shared(match):
                 match = by_symbol
     if not _fewest_shared(match):
-        raise _no_match(match, by)
+        raise _no_match(match, by, list(map(repr, names)) or [f"comparison {at + 1}" for at in range(len(studies))])
     return match
 
 
@@ -209,19 +208,19 @@ def _symbols_disagree(match: Match) -> bool:
     return False
 
 
-def _no_match(match: Match, by: str) -> Refusal:
+def _no_match(match: Match, by: str, names: list[str]) -> Refusal:
     position = int(_shared(match).argmin())
     if not all(len(rows) for _, rows in match.members):
         position = next(index for index, (_, rows) in enumerate(match.members) if not len(rows))
         return Refusal(
-            f"Comparison {position + 1} has no ids or gene symbols, so its rows cannot be matched with the others'.",
+            f"There are no ids or gene symbols in {names[position]}, so its rows cannot be matched with the others'.",
             setting="id_column",
             flags="Name them with --id-column or --symbol-column.",
         )
     other = match.members[position - 1][0][0]
     examples = [match.names[gene].as_py()[:40] for gene in (match.members[position][0][0], other)]
     return Refusal(
-        f"No gene of comparison {position + 1} is in another, by {'id or symbol' if by == 'auto' else by}: it has "
+        f"No gene of {names[position]} is in another, by {'id or symbol' if by == 'auto' else by}: it has "
         f"names such as {examples[0]!r}, and the others such as {examples[1]!r}. A table of probe ids needs its "
         "platform's annotation, which gives the gene symbols.",
         setting="annotation",

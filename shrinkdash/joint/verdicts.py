@@ -1,0 +1,120 @@
+"""For each gene: where it changes, which way, and whether the comparisons differ."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from shrinkdash.common.arrays import Floats, Ints, Mask
+from shrinkdash.joint.measurements import Measurements
+from shrinkdash.joint.noise import find_noise
+from shrinkdash.joint.testing import find_differences, p_of_any_change
+from shrinkdash.model.false_discovery import adjusted
+from shrinkdash.model.joint import JointFit, fit_joint
+
+RATE = 0.05  # of false signs in a call, and of false discoveries in each of the two tests
+
+
+class Call(IntEnum):
+    """Of one gene in one comparison. No call says that a gene is unchanged."""
+
+    UP = 0
+    DOWN = 1
+    CANNOT_TELL = 2
+    NOT_TESTED = 3
+
+
+class Verdict(IntEnum):
+    DIFFERS = 0
+    SHARED = 1  # it changes one way in all of the two or more comparisons that tested it, with no difference found
+    CANNOT_TELL = 2  # it changes somewhere, and is neither of those
+    NOTHING = 3
+    NOT_TESTED = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Pattern:
+    verdict: Verdict
+    calls: tuple[Call, ...]
+    genes: Ints  # strongest first
+
+
+class Verdicts:
+    """Arrays have a row for each gene, and where it applies a column for each comparison."""
+
+    def __init__(self, measured: Measurements, *, independent: bool = False) -> None:
+        self.measured = measured
+        self.noise = find_noise(measured.z, measured.by_design, independent=independent)
+        self.change_p = p_of_any_change(measured, self.noise)
+        self.change_q = adjusted(self.change_p)
+        self.differences = find_differences(measured, self.noise)
+        self.difference_q = adjusted(self.differences.p)
+        self.differs: Mask = self.difference_q <= RATE
+
+    @cached_property
+    def fits(self) -> list[JointFit]:
+        return [fit_joint(self.measured.z[:, some], self.noise.of(some)) for some in self.noise.sets]
+
+    def _gathered(self, summary: str) -> Floats:
+        values = np.empty_like(self.measured.z)
+        for comparisons, fit in zip(self.noise.sets, self.fits, strict=True):
+            values[:, comparisons] = getattr(fit, summary)
+        values[np.isnan(self.measured.z)] = np.nan  # a prediction from other comparisons is no result
+        return values
+
+    @cached_property
+    def mean(self) -> Floats:
+        return self._gathered("mean")
+
+    @cached_property
+    def sd(self) -> Floats:
+        return self._gathered("sd")
+
+    @cached_property
+    def wrong_sign(self) -> Floats:
+        return self._gathered("wrong_sign")
+
+    @cached_property
+    def effects(self) -> Floats:
+        """Shrunken, on the scale that `measured.effect_label` names."""
+        return self.mean if self.measured.per_z is None else self.mean * self.measured.per_z
+
+    @cached_property
+    def calls(self) -> Ints:
+        calls = np.where(np.isnan(self.measured.z), Call.NOT_TESTED, Call.CANNOT_TELL)
+        if (changes := self.change_q <= RATE).any():
+            called = changes[:, None] & (self.wrong_sign < RATE)
+            calls[called] = np.where(self.mean[called] > 0, Call.UP, Call.DOWN)
+        return calls
+
+    @cached_property
+    def verdicts(self) -> Ints:
+        up, down, _, untested = ((self.calls == call).sum(axis=1) for call in Call)
+        tested = self.calls.shape[1] - untested
+        cases = [self.differs, (tested > 1) & (np.maximum(up, down) == tested), up + down > 0, tested > 0]
+        return np.select(cases, list(Verdict)[:-1], Verdict.NOT_TESTED)
+
+    @cached_property
+    def found(self) -> Ints:
+        """The genes that change or differ: by verdict, and then the surest first."""
+        genes = np.flatnonzero(self.verdicts < Verdict.NOTHING)
+        surety = np.where(self.differs, self.differences.p, self.change_p)[genes]
+        size = np.fmax.reduce(np.abs(self.measured.z[genes]), axis=1)
+        return genes[np.lexsort([-size, surety, self.verdicts[genes]])]
+
+    @cached_property
+    def counts(self) -> dict[Verdict, int]:
+        return dict(zip(Verdict, np.bincount(self.verdicts, minlength=len(Verdict)).tolist(), strict=True))
+
+    @cached_property
+    def patterns(self) -> list[Pattern]:
+        """Of the genes that were found: by verdict, and then the commonest first."""
+        genes, base = self.found, len(Call)
+        codes = self.calls[genes] @ base ** np.arange(self.calls.shape[1]) * len(Verdict) + self.verdicts[genes]
+        order = np.argsort(codes, kind="stable")
+        groups = np.split(genes[order], np.flatnonzero(np.diff(codes[order])) + 1) if len(genes) else []
+        patterns = [
+            Pattern(Verdict(self.verdicts[one[0]]), tuple(map(Call, self.calls[one[0]])), one) for one in groups
+        ]
+        return sorted(patterns, key=lambda pattern: (pattern.verdict, -len(pattern.genes)))

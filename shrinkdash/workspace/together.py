@@ -1,0 +1,42 @@
+"""The open comparisons, analysed together."""
+
+from shrinkdash.joint.analysis import JointAnalysis
+from shrinkdash.joint.measurements import obstacle
+from shrinkdash.refusal import Refusal
+from shrinkdash.workspace.comparison import Comparison
+from shrinkdash.workspace.workspace import Workspace
+
+
+def left_out(workspace: Workspace) -> dict[str, str]:
+    """By name, the open comparisons that cannot join the others, each with the reason."""
+    causes = (one.refusal.cause if one.refusal else obstacle(one.source.study) for one in workspace.comparisons)
+    return {name: cause for name, cause in zip(workspace.names, causes, strict=True) if cause}
+
+
+def joining(workspace: Workspace) -> dict[str, Comparison]:
+    apart = left_out(workspace)
+    return {name: one for name, one in workspace.ready.items() if name not in apart}
+
+
+def joint_analysis(workspace: Workspace) -> JointAnalysis:
+    """Of the comparisons that can join. It is refused if there are fewer than two, or if their genes do not match."""
+    sources = {name: one.source for name, one in joining(workspace).items()}
+
+    def analyse() -> JointAnalysis | Refusal:
+        try:
+            return JointAnalysis(sources, workspace.joint)
+        except Refusal as refusal:
+            return refusal.bare()
+
+    made = workspace.cached("joint", (workspace.joint, *((name, one.key) for name, one in sources.items())), analyse)
+    if isinstance(made, Refusal):
+        raise made.bare()
+    return made
+
+
+def joint_or_none(workspace: Workspace) -> JointAnalysis | None:
+    """For a report, which leaves out what there is not."""
+    try:
+        return joint_analysis(workspace) if len(workspace.comparisons) > 1 else None
+    except Refusal:
+        return None

@@ -1,7 +1,5 @@
 """Tables as CSV or TSV, in which no text runs as a formula."""
 
-from itertools import compress
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -46,11 +44,15 @@ def _needs_quotes(text: pa.Array) -> bool:
     return any(byte in data for byte in b',;\t"\r\n')
 
 
+def is_text(column: pa.Array | pa.ChunkedArray) -> bool:
+    kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
+    return pa.types.is_string(kind) or pa.types.is_large_string(kind)
+
+
 def row_lines(table: pa.Table, separator: str) -> pa.Buffer:
-    is_text = [pa.types.is_string(kind) or pa.types.is_large_string(kind) for kind in table.schema.types]
-    columns = [inert(column) if text else column for column, text in zip(table.columns, is_text, strict=True)]
+    columns = [inert(column) if is_text(column) else column for column in table.columns]
     # Arrow quotes either all text or none.
-    quoting = "needed" if any(map(_needs_quotes, compress(columns, is_text))) else "none"
+    quoting = "needed" if any(map(_needs_quotes, filter(is_text, columns))) else "none"
     sink = pa.BufferOutputStream()
     options = csv.WriteOptions(include_header=False, delimiter=separator, quoting_style=quoting)
     csv.write_csv(pa.table(columns, table.column_names), sink, options)
@@ -58,4 +60,4 @@ def row_lines(table: pa.Table, separator: str) -> pa.Buffer:
 
 
 def header_line(table: pa.Table, separator: str) -> pa.Buffer:
-    return row_lines(pa.table({name: [name] for name in table.column_names}), separator)
+    return row_lines(pa.table([[name] for name in table.column_names], table.column_names), separator)

@@ -1,18 +1,23 @@
-"""The results table as a file, built a chunk at a time so that memory does not grow with it."""
+"""Tables as files. The results are built a chunk at a time, so that memory does not grow with them."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.analysis.results import results
 from shrinkdash.common.arrays import Ints
-from shrinkdash.exports.delimited import header_line, row_lines
+from shrinkdash.exports.column_key import column_key
+from shrinkdash.exports.delimited import header_line, is_text, row_lines
+from shrinkdash.exports.own_cells import as_numbers, decimal_marks
 from shrinkdash.exports.provenance import provenance, settings_used
-from shrinkdash.exports.workbook import refuse_oversize, write_any_workbook, write_workbook
+from shrinkdash.exports.workbook import Progress, cell_values, refuse_oversize, write_workbook
+from shrinkdash.inputs.formats.header import numbered
+from shrinkdash.inputs.numbers import arrow
 from shrinkdash.workspace.output import Output
 
 FORMATS = {
@@ -20,55 +25,83 @@ FORMATS = {
     "tsv": "text/tab-separated-values",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
+_SEPARATORS = {"csv": ",", "tsv": "\t"}
 _CHUNK_CELLS = 1_000_000
+_WORKBOOK_CHUNK_CELLS = 250_000  # each becomes a Python object
 _THREADS = 2
 
-Progress = Callable[[float], None]
+
+def _unheeded(_: float) -> None:
+    pass
 
 
 def check_fits(analysis: Analysis, output: Output, kind: str) -> None:
     """Refuse, before any work, a table that the format cannot hold."""
     if kind == "xlsx":
-        rows = output.table_rows(analysis)
-        refuse_oversize(analysis.study, rows, results(analysis, rows[:1]).num_columns)
+        rows, study = output.table_rows(analysis), analysis.study
+        texts = [cells for _, cells in study.rows.items()] + ([] if study.symbols is None else [study.symbols])
+        longest = max((_longest(arrow(cells), rows) for cells in texts), default=0)
+        refuse_oversize(len(rows), results(analysis, rows[:1]).num_columns, longest)
 
 
-def _chunks(analysis: Analysis, rows: Ints, progress: Progress) -> Iterator[Ints]:
-    step = max(_CHUNK_CELLS // (analysis.study.rows.shape[1] + 30), 1)
-    for start in range(0, max(len(rows), 1), step):
-        progress(start / max(len(rows), 1))
-        yield rows[start : start + step]
+def _longest(cells: pa.ChunkedArray, rows: Ints | None = None) -> int:
+    lengths = pc.utf8_length(cells.cast(pa.large_string()))
+    return pc.max(lengths if rows is None else lengths.take(rows)).as_py() or 0
 
 
-def write_table(
-    sink: BinaryIO, analysis: Analysis, output: Output, kind: str, progress: Progress = lambda _: None
-) -> None:
-    """`kind` is a key of FORMATS."""
+def write_table(sink: BinaryIO, analysis: Analysis, output: Output, kind: str, progress: Progress = _unheeded) -> None:
+    """`kind` is a key of FORMATS. `progress` gets the share done, several times a second."""
     check_fits(analysis, output, kind)
     rows = output.table_rows(analysis)
-    chunks = _chunks(analysis, rows, progress)
+    first = results(analysis, rows[:1])
     if kind == "xlsx":
-        about = provenance(analysis, output) | settings_used(analysis)
-        write_workbook(sink, (results(analysis, chunk) for chunk in chunks), analysis.study, list(about.items()))
+        notes = {"Settings": provenance(analysis, output) | settings_used(analysis), "Columns": column_key(analysis)}
+        chunks = _workbook_chunks(analysis, rows, first.num_columns)
+        write_workbook(sink, first.column_names, len(rows), chunks, notes, progress)
         return
-    separator = "," if kind == "csv" else "\t"
-    sink.write(header_line(results(analysis, rows[:1]), separator))
+    separator = _SEPARATORS[kind]
+    sink.write(header_line(first, separator))
     # Arrow and numpy work outside the interpreter's lock, so chunks are made side by side.
     with ThreadPoolExecutor(_THREADS) as pool:
         pending: deque[Future[pa.Buffer]] = deque()
-        for chunk in chunks:
-            pending.append(pool.submit(lambda some: row_lines(results(analysis, some), separator), chunk))
+        for part in _parts(len(rows), _CHUNK_CELLS // first.num_columns):
+            progress(part.start / len(rows))
+            pending.append(pool.submit(lambda some: row_lines(results(analysis, some), separator), rows[part]))
             if len(pending) > _THREADS:
                 sink.write(pending.popleft().result())
         sink.writelines(future.result() for future in pending)
 
 
+def _parts(rows: int, step: int) -> Iterator[slice]:
+    return (slice(start, start + max(step, 1)) for start in range(0, rows, max(step, 1)))
+
+
+def _workbook_chunks(analysis: Analysis, rows: Ints, width: int) -> Iterator[list[list[Any]]]:
+    own = decimal_marks(analysis.study)
+    marks = [None] * (width - len(own)) + own
+    for part in _parts(len(rows), _WORKBOOK_CHUNK_CELLS // width):
+        columns = zip(results(analysis, rows[part]).columns, marks, strict=True)
+        yield [as_numbers(column, mark) if mark else cell_values(column) for column, mark in columns]
+
+
 def write_rows(
-    sink: BinaryIO, table: pa.Table, kind: str, about: Mapping[str, str] = {}, column_key: Mapping[str, str] = {}
+    sink: BinaryIO,
+    table: pa.Table,
+    kind: str,
+    about: Mapping[str, str] | None = None,
+    column_key: Mapping[str, str] | None = None,
+    progress: Progress = _unheeded,
 ) -> None:
     """Any table, with the same guards. In a workbook, `about` and `column_key` get a sheet each."""
+    rows, width = table.shape
     if kind == "xlsx":
-        write_any_workbook(sink, table, {"Settings": about, "Columns": column_key})
-    else:
-        separator = "," if kind == "csv" else "\t"
-        sink.writelines([header_line(table, separator), row_lines(table, separator)])
+        refuse_oversize(rows, width, max(map(_longest, filter(is_text, table.columns)), default=0))
+        parts = (table[part].columns for part in _parts(rows, _WORKBOOK_CHUNK_CELLS // width))
+        chunks = ([cell_values(column) for column in columns] for columns in parts)
+        notes = {"Settings": about or {}, "Columns": column_key or {}}
+        write_workbook(sink, numbered(table.column_names), rows, chunks, notes, progress)
+        return
+    sink.write(header_line(table, _SEPARATORS[kind]))
+    for part in _parts(rows, _CHUNK_CELLS // width):
+        progress(part.start / rows)
+        sink.write(row_lines(table[part], _SEPARATORS[kind]))

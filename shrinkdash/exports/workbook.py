@@ -1,104 +1,164 @@
 """Tables as an Excel workbook, in which text stays text."""
 
-import math
-from collections.abc import Iterable, Mapping, Sequence
+import io
+import re
+import shutil
+import tempfile
+import threading
+import time
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass, field
 from typing import Any, BinaryIO
 
-import numpy as np
-import pandas as pd
 import pyarrow as pa
 
-from shrinkdash.exports.column_key import COLUMN_KEY
-from shrinkdash.inputs.numbers import blanks, numbers
-from shrinkdash.inputs.study import Study
+from shrinkdash.common.panics import is_failure
+from shrinkdash.common.text import shortened
 from shrinkdash.refusal import Refusal
 
 MOST_ROWS = 1_048_575  # under the header
 MOST_COLUMNS = 16_384
 MOST_CHARACTERS = 32_767
 
-# Digits that a number cell would lose: leading zeros, a very long integer, or an exponent past Excel's range.
-_LOSES_DIGITS = r"(?i)^\s*[-+]?(?:0\d|\d{16,}\s*$|.*e[-+]?(?:30[7-9]|3[1-9]\d|[4-9]\d\d|\d{4,})\s*$)"
+_RESULTS = "Results"
+_INSTEAD = "Give --out a .csv or .tsv name."
+_SCRATCH_BYTES_A_CELL = 50
+_SHARE_FOR_ROWS = 0.4  # of the time; the rest goes on compression
+_SECONDS_BETWEEN_REPORTS = 0.2
+_DATES = re.compile(rb"<dcterms:(created|modified)\b.*?</dcterms:\1>")
+
+Progress = Callable[[float], None]
+Records = Iterable[dict[str, Any]]
 
 
-def refuse_oversize(study: Study, rows: np.ndarray, columns: int) -> None:
+def refuse_oversize(rows: int, columns: int, longest_text: int) -> None:
     """Excel would drop the excess without a word."""
-    if len(rows) > MOST_ROWS:
-        excess = f"{MOST_ROWS:,} rows, and this table has {len(rows):,}"
+    if rows > MOST_ROWS:
+        excess = f"{MOST_ROWS:,} rows, and this table has {rows:,}"
     elif columns > MOST_COLUMNS:
         excess = f"{MOST_COLUMNS:,} columns, and this table has {columns:,}"
-    elif any((cells.str.len().to_numpy()[rows] > MOST_CHARACTERS).any() for _, cells in study.rows.items()):
+    elif longest_text > MOST_CHARACTERS:
         excess = f"{MOST_CHARACTERS:,} characters in a cell, and this table has a longer one"
     else:
         return
-    raise Refusal(f"Excel holds at most {excess}. CSV and TSV hold it all.", flags="Give --out a .csv or .tsv name.")
+    raise Refusal(f"Excel holds at most {excess}. CSV and TSV hold it all.", flags=_INSTEAD)
 
 
-def _own_values(cells: pd.Series, decimal: str) -> list[Any]:
-    """The user's cells, as numbers where that loses nothing."""
-    values = numbers(cells, decimal)
-    is_number = np.isfinite(values) & ~cells.str.contains(_LOSES_DIGITS).to_numpy()
-    return np.where(is_number, values.astype(object), cells.to_numpy(object)).tolist()
+def cell_values(column: pa.ChunkedArray) -> list[Any]:
+    """None or NaN makes an empty cell."""
+    is_quick = pa.types.is_floating(column.type) or not column.null_count
+    return column.to_numpy().tolist() if is_quick else column.to_pylist()
 
 
-def _write_row(sheet: Any, row: int, values: Iterable[Any]) -> None:
-    for column, value in enumerate(values):
-        if value is None or value == "":
-            continue
-        if isinstance(value, bool):
-            sheet.write_boolean(row, column, value)
-        elif not isinstance(value, str) and math.isfinite(value):
-            sheet.write_number(row, column, value)
-        elif (text := str(value)).startswith("<r>"):
-            # XlsxWriter takes such a string for its own markup and would not escape it.
-            sheet.write_rich_string(row, column, text[0], text[1], text[2:])
-        else:
-            sheet.write_string(row, column, text)
+@dataclass
+class _Feed:
+    """Hands rows to the writer's thread, and tells the caller's thread how far it is."""
+
+    names: list[str]
+    rows: int
+    chunks: Iterable[list[list[Any]]]
+    fed: int = 0
+    started: float = field(default_factory=time.monotonic)
+    ended: float | None = None
+    abandoned: threading.Event = field(default_factory=threading.Event)
+
+    def records(self) -> Iterator[dict[str, Any]]:
+        if not self.rows:
+            yield dict.fromkeys(self.names)  # the writer takes the header from the first record
+        for columns in self.chunks:
+            if self.abandoned.is_set():
+                raise InterruptedError
+            yield from (dict(zip(self.names, row, strict=False)) for row in zip(*columns, strict=True))
+            self.fed += len(columns[0])
+        self.ended = time.monotonic()
+
+    def share_done(self) -> float:
+        if self.ended is None:
+            return _SHARE_FOR_ROWS * self.fed / max(self.rows, 1)
+        # Compression reports nothing, so its share is an estimate from the time that the rows took.
+        half_life = 0.5 * (self.ended - self.started) + 0.01
+        return 1 - (1 - _SHARE_FOR_ROWS) * 0.5 ** ((time.monotonic() - self.ended) / half_life)
 
 
-def write_workbook(sink: BinaryIO, chunks: Iterable[pa.Table], study: Study, about: Sequence[tuple[str, str]]) -> None:
-    import xlsxwriter  # slow to import, and only a workbook needs it
-
-    names = (study.reading.id_column, study.reading.symbol_column)
-    is_numeric = [name not in names and _mostly_numbers(cells, study.decimal) for name, cells in study.rows.items()]
-    with xlsxwriter.Workbook(sink, {"constant_memory": True, "use_zip64": True}) as workbook:
-        sheet, row = workbook.add_worksheet("Results"), 0
-        sheet.freeze_panes(1, 1)
-        sheet.set_row(0, None, workbook.add_format({"bold": True}))
-        for chunk in chunks:
-            if row == 0:
-                sheet.set_column(0, chunk.num_columns - 1, 20)
-                _write_row(sheet, 0, chunk.column_names)
-            numeric = [False] * (chunk.num_columns - len(is_numeric)) + is_numeric
-            columns = [
-                _own_values(column.to_pandas(), study.decimal) if convert else column.to_pylist()
-                for column, convert in zip(chunk.columns, numeric, strict=True)
-            ]
-            for values in zip(*columns, strict=True):
-                row += 1
-                _write_row(sheet, row, values)
-        sheet.autofilter(0, 0, row, len(numeric) - 1)
-
-        for name, pairs in (("Settings", about), ("Columns", list(COLUMN_KEY.items()))):
-            sheet = workbook.add_worksheet(name)
-            sheet.set_column(0, 0, 26)
-            sheet.set_column(1, 1, 110)
-            for row, pair in enumerate(pairs):
-                _write_row(sheet, row, pair)
+def write_workbook(
+    sink: BinaryIO,
+    names: list[str],
+    rows: int,
+    chunks: Iterable[list[list[Any]]],
+    notes: Mapping[str, Mapping[str, str]],
+    progress: Progress,
+) -> None:
+    """Each chunk is a list of columns. Each of `notes` gets a sheet of names and their text."""
+    _check_scratch_space(rows * len(names))
+    feed = _Feed(names, rows, chunks)
+    sheets: dict[str, Records] = {_RESULTS: feed.records()}
+    for title, pairs in notes.items():
+        if pairs:
+            sheets[title] = [{title: name, "": shortened(text, MOST_CHARACTERS)} for name, text in pairs.items()]
+    with ThreadPoolExecutor(1) as pool:
+        made = pool.submit(_made, sheets)
+        try:
+            while not made.done():
+                progress(feed.share_done())
+                wait([made], _SECONDS_BETWEEN_REPORTS)
+        finally:
+            feed.abandoned.set()
+    sink.write(made.result().getbuffer())
 
 
-def _mostly_numbers(cells: pd.Series, decimal: str) -> bool:
-    sample = cells.iloc[:: max(len(cells) // 2000, 1)]
-    return bool(np.count_nonzero(~np.isnan(numbers(sample, decimal))) >= 0.9 * np.count_nonzero(~blanks(sample)))
+def _check_scratch_space(cells: int) -> None:
+    """The writer keeps the rows in a temporary file that has no name, so that even a killed process leaves nothing."""
+    needed = cells * _SCRATCH_BYTES_A_CELL
+    try:
+        with tempfile.TemporaryFile() as trial:
+            trial.truncate(needed)  # fails past a limit on the size of files
+        has_room = shutil.disk_usage(tempfile.gettempdir()).free >= needed
+    except OSError:
+        has_room = False
+    if not has_room:
+        raise Refusal(
+            f"The workbook needs {needed / 1e6:,.1f} MB in the temporary folder while it is made, and there is too "
+            "little room. CSV and TSV need none.",
+            flags=_INSTEAD,
+        )
 
 
-def write_any_workbook(sink: BinaryIO, table: pa.Table, notes: Mapping[str, Mapping[str, str]]) -> None:
-    import xlsxwriter
+def _made(sheets: dict[str, Records]) -> io.BytesIO:
+    from rustpy_xlsxwriter import write_worksheets  # only a workbook needs it
 
-    with xlsxwriter.Workbook(sink, {"in_memory": True}) as workbook:
-        rows = [table.column_names, *zip(*(column.to_pylist() for column in table.columns), strict=True)]
-        for name, lines in {"Results": rows, **{name: list(pairs.items()) for name, pairs in notes.items()}}.items():
-            if lines:
-                sheet = workbook.add_worksheet(name)
-                for row, values in enumerate(lines):
-                    _write_row(sheet, row, values)
+    content = io.BytesIO()
+    try:
+        # Not with `dedupe_strings`: that takes text like "<r>…</r>" for markup, and holds every cell in memory.
+        write_worksheets(
+            list(sheets.items()),
+            content,
+            freeze_panes={_RESULTS: {"row": 1, "col": 1}},
+            bold_headers=True,
+            column_width={_RESULTS: 20},
+            column_widths={title: [26, 110] for title in sheets if title != _RESULTS},
+            autofilter={_RESULTS: True},
+            inf_value="inf",
+        )
+    except BaseException as error:
+        if not is_failure(error):
+            raise
+        raise Refusal(
+            "The workbook could not be made: the disk is full, or the table is too large. CSV and TSV hold it all.",
+            flags=_INSTEAD,
+        ) from error
+    _remove_dates(content)
+    return content
+
+
+def _remove_dates(content: io.BytesIO) -> None:
+    """So that one analysis always gives the same bytes. The dates stand near the end, and only that is rewritten."""
+    with zipfile.ZipFile(content, "a") as archive:
+        start = archive.filelist.index(archive.getinfo("docProps/core.xml"))
+        tail = [(member, archive.read(member)) for member in archive.filelist[start:]]
+        archive.start_dir = tail[0][0].header_offset
+        del archive.filelist[start:]
+        for member, xml in tail:
+            del archive.NameToInfo[member.filename]
+            archive.writestr(member, _DATES.sub(b"", xml))

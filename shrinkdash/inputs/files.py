@@ -3,25 +3,26 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import pyarrow as pa
 
-from shrinkdash.inputs.choices import choose, listed
-from shrinkdash.inputs.formats import archives, cls, gct
+from shrinkdash.inputs.choices import ask, choose, listed
+from shrinkdash.inputs.formats import archives, cls, gct, illumina
 from shrinkdash.inputs.formats.delimited import read_delimited
 from shrinkdash.inputs.formats.geo import series_matrix, soft
-from shrinkdash.inputs.formats.grid import to_table
+from shrinkdash.inputs.formats.grid import EmptyTableError, to_table
 from shrinkdash.inputs.formats.header import KnownNames
-from shrinkdash.inputs.formats.text import NOT_TEXT, Opener, Text, read_text, text_of
+from shrinkdash.inputs.formats.text import NotTextError, Opener, Text, read_text, text_of
 from shrinkdash.inputs.layouts.columns import TableColumns
 from shrinkdash.inputs.layouts.guessing import likeness_to_results
 from shrinkdash.inputs.layouts.names import LABEL_ROLES, heads_results, key, parse
-from shrinkdash.inputs.limits import check_size
+from shrinkdash.inputs.limits import MAX_LINES, check_size
 from shrinkdash.inputs.table import Table
 from shrinkdash.refusal import Refusal
 
@@ -29,6 +30,7 @@ _PARQUET = re.compile(rb"PAR1[^\w\t,; \r\n]")  # PAR1 is also a gene
 _WORKBOOKS = (archives.ZIP, b"\xd0\xcf\x11\xe0")
 _OTHER_BINARIES = (b"%PDF", b"\x89PNG", b"\x89HDF", b"\xff\xd8\xff", b"BZh9", b"\xfd7zXZ", b"X\n\0\0", b"RDX")
 _MARKUP = re.compile(r'\s*(<(\?xml|!--|!doctype|svg|html|table|head|body)|\{\\rtf|%!PS|(\[\s*)?\{\s*")', re.IGNORECASE)
+_FORMAT_MARKS = ("!", "^", "#")
 _KNOWN_NAMES = KnownNames(
     is_result=heads_results,
     is_measure=lambda cell: parse(cell).role not in ("", *LABEL_ROLES) or key(cell) == "basemean",
@@ -53,10 +55,18 @@ def read_table(source: bytes | Path, name: str, sheet: str | None = None) -> Tab
         return replace(table, name=re.sub(r"[\ud800-\udfff]", "\ufffd", name), sha256=digest.result())
 
 
-def read_lines(source: bytes | Path) -> list[str]:
-    """The lines of a text file that is no table, without their ends."""
-    with _failure_refused(), _text(archives.unpacked(_opener(source))).decoded() as stream:
-        return [line.removesuffix("\n") for line in stream]
+def read_lines(source: bytes | Path, most_bytes: int | None = None) -> list[str]:
+    """The lines of a text file that is no table, without their ends. `most_bytes` holds once it is unpacked."""
+    with _failure_refused():
+        content = archives.content(archives.unpacked(_opener(source), most_bytes), most_bytes)
+        try:
+            text = _text(_opener(content))
+        except NotTextError:
+            raise Refusal("This is not a plain text file.") from None
+        if text.lines > MAX_LINES:
+            raise Refusal(f"The file is past the limit of {MAX_LINES:,} lines.")
+        with text.decoded() as stream:
+            return [line.removesuffix("\n") for line in stream]
 
 
 @contextmanager
@@ -103,12 +113,10 @@ def _read(opener: Opener, sheet: str | None) -> Table:
 
 def _text(opener: Opener) -> Text:
     if archives.first_bytes(opener).startswith(_OTHER_BINARIES + _WORKBOOKS):
-        raise Refusal(NOT_TEXT)
+        raise NotTextError
     text = read_text(opener)
     if _MARKUP.match(text.head()):
-        raise Refusal(
-            "This is a web page, a drawing or a document, not a table. Save the table itself as CSV, TSV or Excel."
-        )
+        raise NotTextError("a web page, a drawing or a document")
     return text
 
 
@@ -123,6 +131,8 @@ def _read_by_specification(text: Text, platform: str | None) -> Table | None:
         return soft.read_soft(text, lambda offered: _chosen_platform(platform, offered))
     if series_matrix.SIGNATURE.search(head):
         return series_matrix.read_series_matrix(text)
+    if illumina.SIGNATURE.search(head):
+        return illumina.read_manifest(text)
     return None
 
 
@@ -153,25 +163,41 @@ def _split_again(table: Table) -> Table:
 
 
 def _read_workbook(content: bytes, sheet: str | None) -> Table:
-    from shrinkdash.inputs.formats.workbook import Workbook
+    from shrinkdash.inputs.formats.workbook import open_workbook, read_sheet, sheet_as_text
 
-    book = Workbook(content)
+    book = open_workbook(content)
+    sheets = (*book.visible, *book.hidden)
 
-    def table(sheet: str) -> Table:
-        return replace(_split_again(to_table(book.grid(sheet, _KNOWN_NAMES))), sheets=book.sheets, sheet=sheet)
+    def table(name: str) -> Table:
+        rows = book.rows(name)
+        first = next(rows, None)
+        if first is None:
+            raise EmptyTableError(f"The sheet {name!r} is empty.")
+        rows, found = chain([first], rows), None
+        if first[0].startswith(_FORMAT_MARKS):  # perhaps a GEO or GCT file that was saved from Excel
+            found, rows = _read_by_specification(sheet_as_text(rows), None), book.rows(name)
+        found = found or _split_again(to_table(read_sheet(rows, _KNOWN_NAMES)))
+        return replace(found, sheets=sheets, sheet=name, sheet_kind="sheet")
 
-    if sheet is not None or len(book.sheets) == 1:
-        return table(choose(sheet, book.sheets, "sheet", "The workbook has several sheets."))
+    if sheet is None and len(sheets) > 1:
+        return _likeliest(table, book.visible, book.hidden)
+    chosen = choose(sheet, sheets, "sheet", "The workbook has no sheet of cells.")
+    try:
+        return table(chosen)
+    except EmptyTableError as empty:
+        raise ask(empty.cause, "sheet", sheets if len(sheets) > 1 else ()) from None
+
+
+def _likeliest(table: Callable[[str], Table], visible: Sequence[str], hidden: Sequence[str]) -> Table:
+    """A hidden sheet may be an old version that she has never seen, so it is read only when she names it."""
     tables = []
-    for each in book.sheets:
-        try:
-            tables.append(table(each))
-        except Refusal:  # an empty sheet beside the results
-            continue
+    for name in visible:
+        with suppress(EmptyTableError):
+            tables.append(table(name))
     if not tables:
-        raise Refusal("No sheet of the workbook holds a table.")
-    promises = [likeness_to_results(table) for table in tables]
-    if not max(promises):
-        return max(tables, key=lambda table: table.cells.size)
-    best = {str(table.sheet): table for table, each in zip(tables, promises, strict=True) if each == max(promises)}
+        raise ask(f"No {'visible ' * bool(hidden)}sheet of the workbook holds a table.", "sheet", hidden)
+    likeness = [likeness_to_results(each) for each in tables]
+    if not max(likeness):  # as in a sample sheet or an annotation
+        return max(tables, key=lambda each: each.cells.size)
+    best = {str(each.sheet): each for each, like in zip(tables, likeness, strict=True) if like == max(likeness)}
     return best[choose(None, tuple(best), "sheet", "Several sheets of the workbook hold results.")]

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from shrinkdash.common.arrays import Floats, Mask
 
-_MISSING_WORDS = ("", "NA", "N/A", "#N/A", "NaN", "NULL", "None", "<NA>", "-", ".")
+_MISSING_WORDS = ("", "NA", "N/A", "#N/A", "NaN", "NULL", "None", "<NA>", "-", "---", ".")
 _PLAIN = r"(?i)^[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|infinity)$"
 _LOOKS_NUMERIC = re.compile(r"(p\s*[=<]|[<>≤])?\s*[-+−]?((\d[\d.,]*|[.,]\d+)(e[-+−]?\d+)?|inf)[%*]*", re.IGNORECASE)
 _FRACTIONS = {

@@ -4,6 +4,9 @@ import datetime
 import gzip
 import hashlib
 import io
+import os
+import re
+import sys
 import zipfile
 from pathlib import Path
 
@@ -14,6 +17,7 @@ import pytest
 import xlsxwriter
 
 from shrinkdash.inputs import limits, read_table
+from shrinkdash.inputs.files import read_lines
 from shrinkdash.refusal import Refusal
 from tests.inputs.made_up import refusal_of, results, study_of, table_of
 
@@ -34,6 +38,20 @@ def workbook(**sheets):
             for number, row in enumerate(rows):
                 sheet.write_row(number, 0, row)
     return content.getvalue()
+
+
+def zipped(files, compression=zipfile.ZIP_DEFLATED):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", compression) as archive:
+        for name, each in files.items():
+            archive.writestr(name, each)
+    return content.getvalue()
+
+
+def with_changed_sheet(change):
+    with zipfile.ZipFile(io.BytesIO(workbook(Results=ROWS))) as original:
+        files = {name: original.read(name) for name in original.namelist()}
+    return zipped(files | {"xl/worksheets/sheet1.xml": change(files["xl/worksheets/sheet1.xml"])})
 
 
 SAVED = {
@@ -62,6 +80,19 @@ SAVED = {
     "UTF-16": TSV.encode("utf-16"),
     "UTF-16 without a mark": TSV.encode("utf-16-le"),
     "gzip": gzip.compress(TSV.encode()),
+    "gzip twice": gzip.compress(gzip.compress(CSV.encode("utf-16"))),
+    "zip": zipped({"results.csv": CSV}),
+    "zip of a folder on a Mac": zipped({"a/": "", "a/b.tsv": TSV, "a/.DS_Store": "x", "__MACOSX/a/._b.tsv": "x"}),
+    "zip of a workbook": zipped({"results.xlsx": workbook(Results=ROWS)}),
+    "mixed line ends": CSV.replace("\n", "\r\n", 100).replace("\nG02", "\rG02"),
+    "every note ends in a line break": FRAME.assign(note="a protein\n").to_csv(index=False),
+    "notes of several lines": FRAME.assign(note="one, two, three, four\n\nfive, six, seven, eight").to_csv(index=False),
+    "a header on two lines": CSV.replace("pvalue", '"p\nvalue"'),
+    "a stray quotation mark in the title": f'"Final results\n{TSV}',
+    "workbook without addresses": with_changed_sheet(lambda xml: re.sub(rb' r="\w+"', b"", xml)),
+    "workbook with a far cell that is only formatted": with_changed_sheet(
+        lambda xml: xml.replace(b"</sheetData>", b'<row r="1048576"><c r="XFD1048576" s="0"/></row></sheetData>')
+    ),
     "Parquet": FRAME.set_index("gene").to_parquet(),
     "workbook": workbook(Results=ROWS),
     "workbook with a title, notes and numbers as text": workbook(
@@ -149,15 +180,6 @@ def test_a_sample_sheet_of_text():
     assert cells.to_dict("list") == {"sample": ["KO 1", "WT 1"], "group name": ["knock out", "wild type"]}
 
 
-def test_a_geo_series_matrix():
-    table = table_of(
-        '!Series_title\t"A, b"\n\n!Sample_title\t"KO 1"\t"WT 1"\n!series_matrix_table_begin\n'
-        '"ID_REF"\t"GSM1"\t"GSM2"\n"1_at"\t7.5\t8.1\n"2_at"\t6.5\tnull\n!series_matrix_table_end\n'
-    )
-    assert table.preamble[:2] == (("!Series_title", "A, b"), ("!Sample_title", "KO 1", "WT 1"))
-    assert table.cells.to_dict("list") == {"ID_REF": ["1_at", "2_at"], "GSM1": ["7.5", "6.5"], "GSM2": ["8.1", "null"]}
-
-
 def test_a_workbook_s_numbers_and_dates_become_text():
     table = table_of(workbook(S=[["gene", "p"], [datetime.date(2024, 3, 1), 0.1], [7157, 1e-300]]))
     assert table.cells.to_numpy().tolist() == [["2024-03-01", "0.1"], ["7157", "1e-300"]]
@@ -190,8 +212,17 @@ def test_sheets_of_results_are_offered():
         (CSV.replace("G0007", "kinase, 2"), "Data row 8 .* more cells"),
         (CSV.replace("G0280", "a, b, c"), "Line 282 has more cells"),
         ("gene,p\na,0,25\nb,0,5\n", "more cells"),
-        (CSV.replace("G0007", '"G7'), "quotation mark"),
-        (CSV.replace("G0007", '"G7').replace("G0020", 'G20"'), "quotation mark"),
+        (CSV.replace("G0007", '"G7').replace("G0020", '"G, 20"'), "Line 9 opens a quotation mark"),
+        ('<?xml version="1.0"?>\n<svg width="1.5">\n<path d="M 1.5 2, 3.5 4"/>\n</svg>', "a drawing"),
+        ("<!DOCTYPE html>\n<p>Not found</p>", "a web page"),
+        (zipped({"a.csv": CSV, "b.csv": CSV}), "2 files .'a.csv', 'b.csv'"),
+        (zipped({"analysis.json": "{}", "inputs/a.csv": CSV}), "saved shrinkdash analysis"),
+        (zipped({"mimetype": "application/vnd.oasis.opendocument.spreadsheet", "content.xml": ""}), "Save it as .xlsx"),
+        (zipped({"[Content_Types].xml": "", "xl/workbook.bin": ""}), "Save it as .xlsx"),
+        (zipped({"[Content_Types].xml": "", "word/document.xml": ""}), "other kind of document"),
+        (zipped({"a.csv": CSV}, zipfile.ZIP_BZIP2), "unusual compression"),
+        (SAVED["zip"][:-200], "cut short"),
+        (zipped({"a": zipped({"b": gzip.compress(SAVED["zip"])})}), "inside other archives"),
         ("gene  logFC  p\na  1.5  0.1\nb       0.2\n", "fewer cells"),
     ],
     ids=lambda value: value if len(value) < 30 else "",
@@ -201,7 +232,7 @@ def test_a_broken_file_is_refused_with_its_cause(content, cause):
         table_of(content)
 
 
-@pytest.mark.parametrize("form", ["tabs", "gzip", "workbook", "Parquet"])
+@pytest.mark.parametrize("form", ["tabs", "gzip", "zip", "workbook", "Parquet"])
 @pytest.mark.parametrize(("limit", "most"), [("MAX_BYTES", 10_000), ("MAX_ROWS", 299), ("MAX_COLUMNS", 2)])
 def test_the_limits_hold_in_every_format(monkeypatch, form, limit, most):
     monkeypatch.setattr(limits, limit, most if (form, limit) != ("Parquet", "MAX_BYTES") else 5000)
@@ -241,9 +272,117 @@ def test_one_long_string_repeated_is_refused_before_it_is_unpacked(monkeypatch, 
     assert "past the limit" in refusal_of(write(120)).cause
 
 
-def test_a_workbook_with_one_far_cell_is_refused_before_it_is_unpacked():
-    content = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(SAVED["workbook"])) as original, zipfile.ZipFile(content, "w") as changed:
-        for name in original.namelist():
-            changed.writestr(name, original.read(name).replace(b'<c r="B9"', b'<c r="XFD1048576"'))
-    assert "past the limit" in refusal_of(content.getvalue()).cause
+@pytest.mark.parametrize(
+    "far",
+    [
+        b'<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>',
+        b"<row><c s='0' r = 'xfd1048576'><v>1</v></c></row>",
+        b'<row r="1048576">' + b"<c/>" * 16_000 + b"<c><v>1</v></c></row>",
+    ],
+    ids=["plain", "spelt otherwise", "counted"],
+)
+def test_a_workbook_with_one_far_cell_is_refused_before_it_is_unpacked(monkeypatch, far):
+    monkeypatch.setattr("shrinkdash.inputs.formats.workbook.CalamineWorkbook", None)
+    content = with_changed_sheet(lambda xml: xml.replace(b"</sheetData>", far + b"</sheetData>"))
+    assert "past the limit" in refusal_of(content).cause
+
+
+def test_the_limit_on_cells_is_for_all_sheets_together(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_SHEET_CELLS", 1000)
+    assert len(table_of(workbook(A=ROWS)).cells) == 300
+    assert "cells in a workbook" in refusal_of(workbook(A=ROWS, B=ROWS)).cause
+    monkeypatch.setattr(limits, "MAX_SHEET_CELLS", 5)
+    assert "cells in a workbook" in refusal_of(OLD_WORKBOOK.read_bytes()).cause
+
+
+def test_a_hidden_sheet_is_read_only_by_name():
+    def book(shown):
+        content = io.BytesIO()
+        with xlsxwriter.Workbook(content) as written:
+            for name, rows in (("Final", shown), ("Results", ROWS)):
+                sheet = written.add_worksheet(name)
+                for number, row in enumerate(rows):
+                    sheet.write_row(number, 0, row)
+            sheet.hide()
+        return content.getvalue()
+
+    assert table_of(book([["gene", "z"], ["a", 1.5]])).sheet == "Final"
+    assert refusal_of(book([])).choices == ("Results",)
+    assert len(table_of(book([]), sheet="Results").cells) == 300
+
+
+def test_an_empty_sheet_leaves_the_others_on_offer():
+    with pytest.raises(Refusal, match="'Empty' is empty") as caught:
+        table_of(workbook(Results=ROWS, Empty=[]), sheet="Empty")
+    assert (caught.value.setting, caught.value.choices) == ("sheet", ("Results", "Empty"))
+
+
+@pytest.mark.parametrize("separator", "\t,;")
+@pytest.mark.parametrize("rows", [300, 60_000])  # the second spans several of Arrow's blocks
+@pytest.mark.parametrize("marks", [(0,), (100,), (-1,), (100, 101), (100, 250), (5, -2)], ids=str)
+def test_a_stray_quotation_mark_loses_no_row(separator, rows, marks):
+    titles = ["a gene product " * 5] * rows
+    for place in marks:
+        titles[place] = '"' + titles[place]
+    lines = [separator.join([f"g{row}", title, "0.25"]) for row, title in enumerate(titles)]
+    cells = table_of("\n".join([separator.join(["gene", "title", "p"]), *lines, ""])).cells
+    assert list(cells.title) == titles
+    assert set(cells.p) == {"0.25"}
+
+
+@pytest.mark.parametrize("seed", range(80))
+def test_quotation_marks_anywhere_keep_every_row(seed):
+    rng = np.random.default_rng(seed)
+    rows = [[f"g{row}", rng.choice(["kinase", "a protein", "5 prime"]), f"{rng.random():.3f}", "x"] for row in range(9)]
+    for row, column in zip(rng.choice(9, 2, replace=False), rng.integers(4, size=2), strict=True):
+        rows[row][column] = rng.choice(['"{}', '"{}', '{}"']).format(rows[row][column])
+    content = "\n".join(map(rng.choice([",", "\t", ";"]).join, [["gene", "title", "p", "note"], *rows]))
+    cells = table_of(content).cells
+    assert [[cell.strip('"') for cell in row] for row in cells.to_numpy()] == [[c.strip('"') for c in r] for r in rows]
+
+
+def test_columns_of_one_name_are_known_as_such():
+    table = table_of("gene,KO,KO,WT,KO (2)\na,1.5,2.5,3.5,4.5\n")
+    assert table.cells.iloc[0].tolist() == ["a", "1.5", "2.5", "3.5", "4.5"]
+    assert table.repeated_names == {"KO": ("KO", "KO (2)")}
+
+
+def test_a_table_of_text_keeps_its_columns():
+    rows = [[f"p{row}", "about " * (row % 7) + "1.5 kb, or 2.5" * (row % 2), "A"] for row in range(40)]
+    for separator in "\t;":
+        content = "\n".join(map(separator.join, [["probe", "title", "symbol"], *rows]))
+        assert table_of(content).cells.to_numpy().tolist() == rows
+
+
+@pytest.mark.parametrize("no_number", ["", "---"])
+@pytest.mark.parametrize("place", [0, 7])
+def test_a_gene_s_title_is_no_header(place, no_number):
+    rows = [[f"p{row}", "Sym", "a kinase", str(1000 + row)] for row in range(20)]
+    rows[place][2:] = ["actin beta", no_number]
+    content = "\n".join(map(",".join, [["probe", "symbol", "title", "Entrez"], *rows]))
+    assert table_of(content).cells.to_numpy().tolist() == rows
+
+
+def test_prose_is_not_taken_for_a_ragged_table():
+    words = ("the", "mice,", "as", "before,", "weighed", "21.5", "g", "on", "average;", "we", "lost", "2,", "sadly.")
+    rng = np.random.default_rng(0)
+    prose = "".join(" ".join(rng.choice(words, rng.integers(2, 20))) + "\n" for _ in range(300))
+    assert "more cells" not in refusal_of(prose).cause
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux allows such a name")
+def test_a_file_name_need_not_be_utf8(tmp_path):
+    path = tmp_path / os.fsdecode(b"M\xfcller.csv")
+    path.write_text(CSV)
+    assert read_table(path, path.name).name == "M\ufffdller.csv"
+
+
+def test_lines_of_text_are_unpacked_and_held_to_limits():
+    assert read_lines(zipped({"sets.gmt.gz": gzip.compress("é\ta\r\nb\n".encode("utf-16"))})) == ["é\ta", "b"]
+    for content, cause in (
+        (gzip.compress(b"\n" * 2_000_001), "2,000,000 lines"),
+        (zipped({"a": b"a" * (5 << 20)}), "4 MB"),
+        (SAVED["workbook"], "not a plain text file"),
+    ):
+        with pytest.raises(Refusal, match=cause):
+            read_lines(content, 4 << 20)

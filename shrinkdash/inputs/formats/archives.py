@@ -2,12 +2,12 @@
 
 import io
 import zipfile
-import zlib
 from pathlib import PurePosixPath
 from typing import BinaryIO
 
 import pyarrow as pa
 
+from shrinkdash.common.panics import is_failure
 from shrinkdash.inputs.formats.text import Opener
 from shrinkdash.inputs.limits import check_size
 from shrinkdash.refusal import Refusal
@@ -24,27 +24,29 @@ def first_bytes(opener: Opener) -> bytes:
         return stream.read(8)
 
 
-def content(opener: Opener) -> bytes:
+def content(opener: Opener, most_bytes: int | None = None) -> bytes:
     """All of it, for a format that is not read from start to end."""
     with opener() as stream:
-        return read_all(stream)
+        return read_all(stream, most_bytes)
 
 
-def read_all(stream: BinaryIO) -> bytes:
+def read_all(stream: BinaryIO, most_bytes: int | None = None) -> bytes:
     whole = io.BytesIO()
     while block := stream.read(1 << 22):
         whole.write(block)
         check_size(size=whole.tell())
+        if most_bytes and whole.tell() > most_bytes:
+            raise Refusal(f"The file is past the limit of {most_bytes >> 20:,} MB after decompression.")
     return whole.getvalue()
 
 
-def unpacked(opener: Opener) -> Opener:
+def unpacked(opener: Opener, most_bytes: int | None = None) -> Opener:
     """A workbook is left as it is, although it is a zip."""
     for _ in range(_MOST_LAYERS + 1):
         magic = first_bytes(opener)
         if magic.startswith(_GZIP):
             opener = _gunzipped(opener)
-        elif magic.startswith(ZIP) and (member := _only_member(opener)):
+        elif magic.startswith(ZIP) and (member := _only_member(opener, most_bytes)):
             opener = member
         else:
             return opener
@@ -55,18 +57,18 @@ def _gunzipped(opener: Opener) -> Opener:
     return lambda: pa.CompressedInputStream(opener(), "gzip")
 
 
-def _only_member(opener: Opener) -> Opener | None:
+def _only_member(opener: Opener, most_bytes: int | None) -> Opener | None:
     try:
-        with zipfile.ZipFile(io.BytesIO(content(opener))) as archive:
+        with zipfile.ZipFile(io.BytesIO(content(opener, most_bytes))) as archive:
             if _OFFICE_MEMBERS.intersection(archive.namelist()):
                 return None
             member = _the_one(archive.infolist())
             check_members([member])
             with archive.open(member) as stream:
-                buffer = read_all(stream)
-    except Refusal:
-        raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError) as error:
+                buffer = read_all(stream, most_bytes)
+    except Exception as error:  # zipfile raises half a dozen kinds on a damaged archive
+        if not is_failure(error):
+            raise
         raise Refusal("The file is damaged or was cut short. Download or save it again.") from error
     return lambda: pa.BufferReader(buffer)
 

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -25,7 +26,7 @@ _IN_QUOTES = r'^"([^"]*)"$'
 class StrayQuoteError(Refusal):
     def __init__(self, line: int) -> None:
         super().__init__(
-            f'Line {line:,} opens a quotation mark (") that swallows the rows below it. Remove the mark, or close it.'
+            f'Line {line:,} opens a quotation mark (") that does not close with its cell. Remove or close it.'
         )
 
 
@@ -59,7 +60,7 @@ def read_columns(
     if columns is None and not heed_quotes:
         columns = _split_lines(text, separator, skip, width)
     if columns is None:
-        expected = count_rows(text, separator, skip, width) if heed_quotes else text.lines - skip
+        expected = sum(end > skip for end in checked_rows(text, separator, width)) if heed_quotes else text.lines - skip
         columns = _read_uneven_rows(text, separator, skip, width, heed_quotes)
         if len(columns[0]) != expected:
             raise Refusal(
@@ -124,23 +125,25 @@ def _split_lines(text: Text, separator: str, skip: int, width: int) -> list[pa.C
     return [pa.chunked_array(column, pa.large_string()) for column in columns]
 
 
-def count_rows(text: Text, separator: str, skip: int, width: int) -> int:
-    """The rows below line `skip`, by a second parser, which also refuses a quotation mark that joins rows."""
+def checked_rows(text: Text, separator: str, width: int) -> Iterator[int]:
+    """The line on which each row ends, by a second parser, which refuses a quotation mark that joins rows."""
     lines: list[str] = []  # of the row in hand
-    rows = 0
+
+    def noted(line: str) -> str:
+        lines.append(line)
+        return line
+
     with text.decoded() as stream:
-        noted = (lines.append(line) or line for line in _trimmed(stream, separator))  # type: ignore[func-returns-value]
-        reader = csv.reader(noted, delimiter=separator, skipinitialspace=True)
+        reader = csv.reader(map(noted, _trimmed(stream, separator)), delimiter=separator, skipinitialspace=True)
         while True:
-            try:
-                next(reader)
-            except StopIteration:
-                return rows
-            except csv.Error:  # a cell past the csv module's limit, which is no fault if it keeps to its line
-                pass
-            if len(lines) > 1 and not _are_one_row(lines, separator, width):
+            with suppress(csv.Error):  # a cell past the csv module's limit is no fault if it keeps to its line
+                next(reader, None)
+            if not lines:
+                return
+            may_run_on = len(lines) > 1 or (reader.line_num == text.lines and lines[0].count('"') % 2)
+            if may_run_on and not _are_one_row(lines, separator, width):
                 raise StrayQuoteError(reader.line_num - len(lines) + 1)
-            rows += reader.line_num > skip
+            yield reader.line_num
             lines.clear()
 
 

@@ -29,15 +29,16 @@ def _classes(sizes: str, rest: str) -> list[str]:
     names, labels = named.split(), labelled.split()
     if len(names) != classes:  # names with spaces in them, between tabs
         names = [name.strip() for name in named.split("\t") if name.strip()]
+    exact, spelt = set(names), {name.casefold(): name for name in names}
+    labels = [label if label in exact else spelt.get(label.casefold(), label) for label in labels]
     used = list(dict.fromkeys(labels))
     if len(labels) != samples or len(names) != classes or len(used) > classes:
         raise Refusal(
             f"The CLS file's first line calls for {samples:,} samples in {classes:,} classes, but it has "
             f"{len(named.split()):,} class names, and {len(labels):,} labels of {len(used):,} kinds. Mend the file."
         )
-    spelt = {name.casefold(): name for name in names} | {name: name for name in names}
-    if all(label in spelt or label.casefold() in spelt for label in used):
-        return [spelt.get(label) or spelt[label.casefold()] for label in labels]
+    if used and exact.issuperset(used):
+        return labels
     # GSEA gives the first name to the label that comes first, and GenePattern gives it to the label 0.
     is_numbered = all(re.fullmatch("[0-9]{1,9}", label) for label in used)
     if len(used) < classes or (is_numbered and used != sorted(used, key=int)):

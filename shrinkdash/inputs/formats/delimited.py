@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from statistics import mode
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -10,13 +11,13 @@ from shrinkdash.inputs.formats.cells import (
     LONGEST_LINE,
     StrayQuoteError,
     check_overflow,
-    count_rows,
+    checked_rows,
     first_row,
     read_columns,
     records,
 )
 from shrinkdash.inputs.formats.grid import EMPTY, Grid
-from shrinkdash.inputs.formats.header import SAMPLE_ROWS, KnownNames, aligned, extent, is_comment, locate_header
+from shrinkdash.inputs.formats.header import SAMPLE_ROWS, KnownNames, Row, aligned, extent, is_comment, locate_header
 from shrinkdash.inputs.formats.text import LINES_ABOVE, Text
 from shrinkdash.inputs.limits import check_size
 from shrinkdash.inputs.numbers import fractions, looks_numeric
@@ -47,6 +48,9 @@ def _read(text: Text, lines: list[str], known: KnownNames, *, quoted: bool) -> G
     separator = max(_SEPARATORS, key=lambda each: _merit(lines, each, quoted))
     sample = list(records(lines, separator, quoted=quoted))
     rows = [row for row, _ in sample]
+    if quoted and len(rows) < len(lines):  # a row spans lines, which would mislead every guess if it is by mistake
+        usual_width = mode(map(len, filter(None, rows))) if any(rows) else 1
+        next((end for end in checked_rows(text, separator, usual_width) if end >= len(lines)), None)
     if sum(map(bool, rows)) == 1 and all(map(looks_numeric, values := max(rows, key=len))):  # a list on one line
         return Grid([pa.chunked_array([values], pa.large_string())], [])
     if not any(map(extent, rows)):
@@ -58,8 +62,6 @@ def _read(text: Text, lines: list[str], known: KnownNames, *, quoted: bool) -> G
     header = [] if at is None else aligned(rows[at], rows[start:], known)
     width = max(map(len, [header, *rows[start:]]))
     skip = sample[start - 1][1] if start else 0
-    if skip > start:  # a cell of the header, or above it, spans lines
-        count_rows(text, separator, skip, width)
     padded = separator != " " and any(
         re.search(f"(^|{re.escape(separator)}) ", line) for line in lines[skip : skip + 3]
     )
@@ -92,7 +94,14 @@ def _first_lines(text: Text) -> list[str]:
 
 def _merit(lines: list[str], separator: str, quoted: bool) -> tuple[bool, int, int]:
     """Tabs in every row settle it; else the numbers laid bare. csv.Sniffer finds none where spaces align columns."""
-    every = [row for row, _ in records(lines, separator, quoted=quoted) if extent(row)]
+    every = [row for row, _ in records(lines, separator, quoted=quoted)]
+    if quoted and 2 * len(every) < len(lines):  # a stray quotation mark may hide the rows
+        return max(_merit_of(every, separator), _merit(lines, separator, quoted=False))
+    return _merit_of(every, separator)
+
+
+def _merit_of(every: list[Row], separator: str) -> tuple[bool, int, int]:
+    every = list(filter(extent, every))
     rows = [row for row in every if not is_comment(row[0])][-_ROWS_TO_JUDGE:] or every
     widths = Counter(len(row) for row in rows if len(row) > 1)
     alike = max((count for count in widths.values() if 2 * count >= len(rows)), default=0)

@@ -21,6 +21,10 @@ COMMENT = r"^(##|# |!\w+_table_end|```)"  # also a closing mark left in a table 
 _SAMPLE_CELLS = 2000
 
 
+class EmptyTableError(Refusal):
+    """There is nothing to read, which is no fault in a workbook's other sheets."""
+
+
 @dataclass(frozen=True, eq=False)
 class Grid:
     columns: list[pa.ChunkedArray]  # emptied by `to_table`, so that a large file is never held twice
@@ -37,7 +41,7 @@ def to_table(grid: Grid) -> Table:
     keep = ~(_no_data(grid) | is_annotation)
     check_size(rows=int(np.count_nonzero(keep)))
     if not keep.any():
-        raise Refusal("The file has a header but no rows of data. Export the table again.")
+        raise EmptyTableError("The file has a header but no rows of data. Export the table again.")
     cells = {}
     namesakes: dict[str, list[str]] = {}
     for as_given, name in zip(given, names, strict=True):

@@ -42,7 +42,9 @@ def locate_header(rows: Sequence[Row], known: KnownNames) -> tuple[int | None, i
     texts = sorted(set(filled[: filled.index(data[-1])]) - set(data))
     start = _first_run(data, body)
     above = [index for index in texts if index < start]
-    named = {index: count for index in texts if (count := _result_names(rows[index], numeric, known))}
+    # R's short header stands one cell to the left. It is then the first row that is so long, unlike a gene's row.
+    first_long = next((index for index in body if extent(rows[index]) >= max(numeric)), None)
+    named = {i: count for i in texts if (count := _result_names(rows[i], numeric, known, shifted=i == first_long))}
     if named:
         header = max(named, key=lambda index: (index in body, named[index], index < start, min(index, start)))
         return header, header + 1
@@ -83,11 +85,12 @@ def _texts(row: Row) -> int:
     return sum(not is_blank(cell) and not looks_numeric(cell) for cell in row)
 
 
-def _result_names(row: Row, numeric: list[int], known: KnownNames) -> int:
-    """How many of the row's cells name a column of results; R's short header stands one cell to the left."""
+def _result_names(row: Row, numeric: list[int], known: KnownNames, *, shifted: bool) -> int:
+    """How many of the cells over numbers name a column of results. Elsewhere, "actin beta" may be a gene's title."""
     if extent(row) < max(numeric) or 2 * _texts(row) <= len(numeric):
         return 0
-    return sum(map(known.is_result, row[max(numeric[0] - 1, 0) :]))
+    over_numbers = {*numeric, *(column - shifted for column in numeric)}
+    return sum(known.is_result(cell) for column, cell in enumerate(row) if column in over_numbers)
 
 
 def aligned(header: Row, body: Sequence[Row], known: KnownNames) -> Row:

@@ -2,8 +2,8 @@
 
 from shrinkdash.inputs.formats.cells import LONGEST_LINE, check_overflow, read_columns, records
 from shrinkdash.inputs.formats.grid import Grid
-from shrinkdash.inputs.formats.header import extent
-from shrinkdash.inputs.formats.text import Text
+from shrinkdash.inputs.formats.header import Row, extent
+from shrinkdash.inputs.formats.text import LINES_ABOVE, Text
 from shrinkdash.refusal import Refusal
 
 
@@ -11,15 +11,31 @@ def cut_short(sign: str) -> Refusal:
     return Refusal(f"The file was cut short: {sign}. Download or copy it again.")
 
 
-def read_marked(text: Text, separator: str, skip: int = 0) -> Grid:
+def read_marked(text: Text, skip: int = 0) -> Grid:
     """The first line with any text, after `skip` lines, is the header. Between tabs, a quotation mark is only text."""
-    quoted = separator != "\t"
-    with text.decoded() as stream:
-        rows = records(iter(lambda: stream.readline(LONGEST_LINE), ""), separator, quoted=quoted)
-        header, end = next(((row, end) for row, end in rows if end > skip and extent(row)), ([], 0))
-    if not header:
-        raise cut_short("its table has no header")
-    columns = read_columns(text, separator, end, len(header), quoted=quoted)
+    line, end = _header_line(text, skip)
+    separator = separator_of(line)
+    header = cells_of(line, separator)
+    columns = read_columns(text, separator, end, len(header), quoted=separator != "\t")
     header = header[: extent(header)]
     check_overflow(columns, len(header))
     return Grid(columns[: len(header)], header)
+
+
+def _header_line(text: Text, skip: int) -> tuple[str, int]:
+    with text.decoded() as stream:
+        for number, line in enumerate(iter(lambda: stream.readline(LONGEST_LINE), ""), 1):
+            if number > skip and extent(cells_of(line, separator_of(line))):
+                return line, number
+            if number > skip + LINES_ABOVE:
+                break
+    raise cut_short("its table has no header")
+
+
+def separator_of(line: str) -> str:
+    """These formats ask for tabs, but a spreadsheet may have saved them otherwise."""
+    return "\t" if "\t" in line else max("\t,;", key=line.count)
+
+
+def cells_of(line: str, separator: str) -> Row:
+    return next((row for row, _ in records([line], separator, quoted=separator != "\t")), [])

@@ -13,12 +13,16 @@ from shrinkdash.inputs.limits import check_size
 from shrinkdash.refusal import Refusal
 
 Opener = Callable[[], pa.NativeFile]
-NOT_TEXT = "This is a binary file, not a table. Save the results as CSV, TSV, Excel or Parquet."
 LINES_ABOVE = 1000  # allowed for titles and comments, before the rows are known
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\ufffd]")
 _BLOCK = 1 << 20
 _HEAD = 1 << 16
+
+
+class NotTextError(Refusal):
+    def __init__(self, kind: str = "a binary file") -> None:
+        super().__init__(f"This is {kind}, not a table. Save the table itself as CSV, TSV, Excel or Parquet.")
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,7 @@ def read_text(opener: Opener) -> Text:
         text = text_of(_as_utf8(io.TextIOWrapper(opener(), encoding, errors="replace")))
     start = text.head()[:2000]
     if len(_CONTROL.findall(start)) > 8 + len(start) // 20:
-        raise Refusal(NOT_TEXT)
+        raise NotTextError
     return text
 
 
@@ -91,7 +95,7 @@ def _encoding(sample: bytes) -> str:
 
     encoding = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(sample))["encoding"]
     if encoding is None:
-        raise Refusal(NOT_TEXT)
+        raise NotTextError
     return encoding.lower()
 
 

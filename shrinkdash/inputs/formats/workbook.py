@@ -1,103 +1,119 @@
-"""Excel and OpenDocument sheets to columns."""
+"""Excel sheets to columns."""
 
 import datetime
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
-import numpy as np
 import pyarrow as pa
-from python_calamine import CalamineWorkbook, SheetTypeEnum
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from shrinkdash.common.arrays import Ints
+from shrinkdash.common.panics import is_failure
+from shrinkdash.inputs.formats.archives import ZIP
 from shrinkdash.inputs.formats.grid import Grid
-from shrinkdash.inputs.formats.header import SAMPLE_ROWS, KnownNames, aligned, extent, locate_header
-from shrinkdash.inputs.limits import MAX_SHEET_CELLS, check_size
+from shrinkdash.inputs.formats.header import SAMPLE_ROWS, KnownNames, Row, aligned, extent, locate_header
+from shrinkdash.inputs.formats.text import Text, text_of
+from shrinkdash.inputs.formats.xlsx_size import check_unpacked_size
+from shrinkdash.inputs.limits import check_sheet_cells, check_size
 from shrinkdash.refusal import Refusal
 
-_CELL_ADDRESS = re.compile(rb"""<(?:\w+:)?c r=["']([A-Z]+)(\d+)""")
-_SHARED_STRING = re.compile(rb"<(?:\w+:)?si\b")
-_STRING_NUMBER = re.compile(rb"""t=["']s["'][^<>]*>\s*<(?:\w+:)?v>\s*(\d+)""")
+# calamine would read these too, but what they unpack to cannot be known beforehand.
+_OTHER_FORMATS = re.compile(r"(^|/)(content\.xml|workbook\.bin)$", re.IGNORECASE)
+_LAST_DATE = 2_957_000  # in days; Excel ends with the year 9999
 
 
+@dataclass(frozen=True)
 class Workbook:
-    def __init__(self, content: bytes) -> None:
-        with _damage_refused():
-            if content.startswith(b"PK"):
-                _check_unpacked_size(content)
-            self._book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        self.sheets = tuple(sheet.name for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet)
+    visible: tuple[str, ...]
+    hidden: tuple[str, ...]
+    values: Callable[[str], Iterable[Sequence[Any]]]  # a sheet's rows, all of one length, with "" for an empty cell
 
-    def grid(self, sheet: str, known: KnownNames) -> Grid:
+    def rows(self, sheet: str) -> Iterator[Row]:
+        """As text, without the empty ones."""
         with _damage_refused():
-            cells = self._book.get_sheet_by_name(sheet, load_merged_cells=False).to_python()
-        rows = ([_text(value) for value in row] for row in cells)
-        filled = (row for row in rows if extent(row))
-        sample = list(islice(filled, SAMPLE_ROWS))
-        if not sample:
-            raise Refusal(f"The sheet {sheet!r} is empty.")
-        at, start = locate_header(sample, known)
-        body = list(zip(*sample[start:], *filled, strict=True)) or [()]
-        columns = [pa.chunked_array([column], pa.large_string()) for column in body]
-        return Grid(
-            columns,
-            [] if at is None else aligned(sample[at], sample[start:], known),
-            sample[: start if at is None else at],
-        )
+            rows = (list(map(_text, row)) for row in self.values(sheet) if row.count("") < len(row))
+            yield from filter(extent, rows)
+
+
+def open_workbook(content: bytes) -> Workbook:
+    with _damage_refused():
+        return _xlsx(content) if content.startswith(ZIP) else _xls(content)
+
+
+def read_sheet(rows: Iterator[Row], known: KnownNames) -> Grid:
+    sample = list(islice(rows, SAMPLE_ROWS))
+    at, start = locate_header(sample, known)
+    body = list(zip(*sample[start:], *rows, strict=True)) or [()]
+    columns = [pa.chunked_array([column], pa.large_string()) for column in body]
+    header = [] if at is None else aligned(sample[at], sample[start:], known)
+    return Grid(columns, header, sample[: start if at is None else at])
+
+
+def sheet_as_text(rows: Iterable[Row]) -> Text:
+    lines = ("\t".join(" ".join(cell.split()) for cell in row[: extent(row)]) + "\n" for row in rows)
+    return text_of("".join(lines).encode())
+
+
+def _xlsx(content: bytes) -> Workbook:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if any(map(_OTHER_FORMATS.search, archive.namelist())):
+            raise Refusal("OpenDocument (.ods) and binary Excel (.xlsb) files are not read. Save it as .xlsx or CSV.")
+        check_unpacked_size(archive)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    return Workbook(
+        tuple(sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible),
+        tuple(sheet.name for sheet in sheets if sheet.visible != SheetVisibleEnum.Visible),
+        lambda name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(),
+    )
+
+
+def _xls(content: bytes) -> Workbook:
+    """By xlrd, which holds only the cells that are there. One damaged address makes calamine abort the process."""
+    import xlrd
+
+    book = xlrd.open_workbook(file_contents=content, ragged_rows=True, logfile=io.StringIO())
+    sheets = book.sheets()
+    check_sheet_cells(sum(sheet.nrows * sheet.ncols for sheet in sheets))
+
+    def value(kind: int, raw: Any) -> Any:
+        if kind == xlrd.XL_CELL_DATE and 0 <= raw <= _LAST_DATE:
+            moment = xlrd.xldate_as_datetime(raw, book.datemode)
+            return moment if raw % 1 else moment.date()
+        return bool(raw) if kind == xlrd.XL_CELL_BOOLEAN else "" if kind == xlrd.XL_CELL_ERROR else raw
+
+    def values(name: str) -> Iterator[list[Any]]:
+        sheet, size = book.sheet_by_name(name), 0
+        check_size(rows=sheet.nrows - 1, columns=sheet.ncols)
+        for place in range(sheet.nrows):
+            row = list(map(value, sheet.row_types(place), sheet.row_values(place)))
+            size += sum(len(cell) for cell in row if isinstance(cell, str))  # one string may fill every cell
+            check_size(size=size)
+            yield row + [""] * (sheet.ncols - len(row))
+
+    return Workbook(
+        tuple(sheet.name for sheet in sheets if not sheet.visibility),
+        tuple(sheet.name for sheet in sheets if sheet.visibility),
+        values,
+    )
 
 
 @contextmanager
 def _damage_refused() -> Iterator[None]:
     try:
         yield
-    except Refusal:
-        raise
     except BaseException as error:
-        # The reader is Rust, whose panics are no Exception; zipfile raises half a dozen kinds on a damaged archive.
-        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
+        if not is_failure(error):
             raise
         raise Refusal(
-            "The file cannot be opened as a workbook: it is damaged, has a password, or is some other archive. "
-            "Unpack it, or save it again as .xlsx or CSV."
+            "The file cannot be opened as a workbook: it is damaged, has a password, or is some other kind of "
+            "document. Save the table again as .xlsx or CSV."
         ) from error
-
-
-def _check_unpacked_size(content: bytes) -> None:
-    """The reader allots the rectangle up to a sheet's farthest cell, and copies a shared string into each cell."""
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        size = sum(member.file_size for member in archive.infolist())
-        check_size(size=size)
-        lengths = _shared_lengths(archive)
-        for member in archive.infolist():
-            rows = columns = 0
-            for block in _blocks(archive, member):
-                if addresses := _CELL_ADDRESS.findall(block):
-                    letters, digits = map(set, zip(*addresses, strict=True))
-                    rows, columns = max(rows, *map(int, digits)), max(columns, *map(_column_number, letters))
-                size += int(lengths.take(list(map(int, _STRING_NUMBER.findall(block))), mode="clip").sum())
-                check_size(size=size, rows=rows, columns=columns, most_cells=MAX_SHEET_CELLS)
-
-
-def _shared_lengths(archive: zipfile.ZipFile) -> Ints:
-    """The bytes of each shared string with its tags, and a last 0 for a number that names none."""
-    xml = b"".join(archive.read(name) for name in archive.namelist() if name.lower().endswith("sharedstrings.xml"))
-    starts = np.fromiter((match.start() for match in _SHARED_STRING.finditer(xml)), np.int64)
-    return np.diff(starts, append=[len(xml)] * 2)
-
-
-def _blocks(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
-    """Each repeats the end of the one before, so that no cell is lost between two."""
-    block = b""
-    with archive.open(member) as stream:
-        while more := stream.read(1 << 22):
-            yield (block := block[-100:] + more)
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _text(value: object) -> str:

@@ -8,7 +8,7 @@ from shrinkdash.inputs.formats.marked import cut_short, read_marked
 from shrinkdash.inputs.formats.text import text_of
 from shrinkdash.inputs.limits import check_size
 
-_LINE = re.compile(rb'"?([\^!#])([^=\n]*)=?(.*)\n?|[ \t]*\n')
+_LINE = re.compile(rb'"?([\^!#])([^=\n]*)=?(.*)\n?|[ \t,;]*(?:\n|\Z)')
 _TABLE_END = re.compile(rb'\n"?(?:!\w+_table_end|(\^[A-Za-z]+ *=))', re.IGNORECASE)
 _LINES_A_COLUMN = 100  # of attributes, for each sample that the limits allow
 
@@ -27,7 +27,7 @@ class Entity:
         return next(iter(self.values(tag)), "")
 
     def grid(self) -> Grid:
-        return read_marked(text_of(self.data or b""), "\t")
+        return read_marked(text_of(self.data or b""))
 
 
 def read_entities(content: bytes) -> dict[str, list[Entity]]:
@@ -42,7 +42,7 @@ def read_entities(content: bytes) -> dict[str, list[Entity]]:
             continue
         position, lines = line.end(), lines + 1
         check_size(columns=max(len(found), lines // _LINES_A_COLUMN))
-        mark, label, value = (part.decode().strip(' \t"') for part in line.groups(b""))
+        mark, label, value = (part.decode().strip(' \t",;') for part in line.groups(b""))
         if mark == "^":  # a DataSet opens twice: for its attributes, and again for its table
             entity = found.setdefault((label.lower(), value), Entity(value))
         elif mark == "#":

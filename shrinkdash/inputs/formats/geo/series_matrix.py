@@ -1,13 +1,11 @@
 """A series matrix: `!Series_` and `!Sample_` lines, then a table between two marks."""
 
 import re
-from dataclasses import replace
 
-from shrinkdash.inputs.formats.cells import records
 from shrinkdash.inputs.formats.geo.samples import NO_VALUES, describe
-from shrinkdash.inputs.formats.grid import to_table
+from shrinkdash.inputs.formats.grid import EmptyTableError, to_table
 from shrinkdash.inputs.formats.header import column_names
-from shrinkdash.inputs.formats.marked import cut_short, read_marked
+from shrinkdash.inputs.formats.marked import cells_of, cut_short, read_marked, separator_of
 from shrinkdash.inputs.formats.text import Text, text_of
 from shrinkdash.inputs.limits import check_size
 from shrinkdash.inputs.table import Table
@@ -17,35 +15,33 @@ SIGNATURE = re.compile(r'^"?!(Series|Sample)_\w+"?([\t,;]|$)', re.IGNORECASE | r
 _BEGIN = re.compile(rb'^"?!series_matrix_table_begin.*\n?', re.IGNORECASE | re.MULTILINE)
 _END = re.compile(rb'\n"?!series_matrix_table_end', re.IGNORECASE)
 _FIRST_ROW = re.compile(rb'^(?!"?!|[\s,;]*$)', re.MULTILINE)
-_SEPARATOR = re.compile(rb"^[^\t,;\n]*([\t,;])")
 _SAMPLE_LINE = re.compile(rb'^"?!sample_.*', re.IGNORECASE | re.MULTILINE)
 
 
 def read_series_matrix(text: Text) -> Table:
     content = text.whole()
     start, end = _table_span(content)
-    first_separator = _SEPARATOR.search(content[start : start + 1000].lstrip())  # a spreadsheet may have saved it
-    separator = first_separator[1].decode() if first_separator else "\t"
-    grid = read_marked(text_of(memoryview(content)[start:end]), separator)
-    if not len(grid.columns[0]):
-        raise Refusal(NO_VALUES)
+    grid = read_marked(text_of(memoryview(content)[start:end]))
     columns = column_names(grid.header, (), len(grid.header))[1:]
     lines = [line.decode() for line in _SAMPLE_LINE.findall(content, 0, start)]
     check_size(columns=len(lines))
-    rows = [row for line in lines for row, _ in records([line], separator, quoted=separator != "\t")]
+    rows = filter(None, (cells_of(line, separator_of(line)) for line in lines))
     tagged = [(row[0][1:].lower(), row[1:]) for row in rows]
     # Columns may have been dropped or sorted since, so a sample goes by its accession where it still has one.
     accessions = {name: place for place, name in enumerate(dict(tagged).get("sample_geo_accession", ())) if name}
-    places = {name: accessions[name] for name in columns if name in accessions}
-    if not places and len(accessions) in (0, len(columns)):
-        places = {name: place for place, name in enumerate(columns)}
+    by_name = zip(columns, grid.header[1:], strict=True)
+    places = {column: accessions[name] for column, name in by_name if name in accessions}
+    if len(places) < len(columns) and len(accessions) in (0, len(columns)):  # some were renamed
+        free = iter(sorted(set(range(len(columns))).difference(places.values())))
+        places = {column: places[column] if column in places else next(free) for column in columns}
     samples = {
         name: [(tag, cells[place] if place < len(cells) else "") for tag, cells in tagged]
         for name, place in places.items()
     }
-    table = describe(to_table(grid), samples)
-    renamed = {name for namesakes in table.repeated_names.values() for name in namesakes}
-    return replace(table, samples=tuple(name for name in table.cells if name in table.samples or name in renamed))
+    try:
+        return describe(to_table(grid), samples)
+    except EmptyTableError:
+        raise Refusal(NO_VALUES) from None
 
 
 def _table_span(content: bytes) -> tuple[int, int]:

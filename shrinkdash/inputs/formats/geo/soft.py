@@ -17,7 +17,7 @@ from shrinkdash.inputs.table import Table
 from shrinkdash.refusal import Refusal
 
 SIGNATURE = re.compile(
-    r'^"?(\^(DATABASE|SERIES|DATASET|PLATFORM|SAMPLE) *=|\^Annotation\s*$|#ID =|!(platform|dataset)_table_begin)',
+    r'^"?(\^(DATABASE|SERIES|DATASET|PLATFORM|SAMPLE) *=|\^Annotation[\s,;]*$|#ID =|!(platform|dataset)_table_begin)',
     re.IGNORECASE | re.MULTILINE,
 )
 _DATASET_SAMPLE = re.compile(r"Value for \w+: (?P<title>.*?)(; src1?: (?P<source_name>.*))?")

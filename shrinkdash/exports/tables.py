@@ -1,13 +1,15 @@
 """Tables as files. The results are built a chunk at a time, so that memory does not grow with them."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, BinaryIO
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from shrinkdash.analysis.by_gene import gene_results
 from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.analysis.results import results
 from shrinkdash.common.arrays import Ints
@@ -18,6 +20,7 @@ from shrinkdash.exports.provenance import provenance, settings_used
 from shrinkdash.exports.workbook import Progress, cell_values, refuse_oversize, write_workbook
 from shrinkdash.inputs.formats.header import numbered
 from shrinkdash.inputs.numbers import arrow
+from shrinkdash.inputs.study import Study
 from shrinkdash.workspace.output import Output
 
 FORMATS = {
@@ -29,6 +32,9 @@ _SEPARATORS = {"csv": ",", "tsv": "\t"}
 _CHUNK_CELLS = 1_000_000
 _WORKBOOK_CHUNK_CELLS = 250_000  # each becomes a Python object
 _THREADS = 2
+_FIRST_ROW = slice(1)
+
+Builder = Callable[[slice], pa.Table]  # makes those lines of the file
 
 
 def _unheeded(_: float) -> None:
@@ -41,7 +47,13 @@ def check_fits(analysis: Analysis, output: Output, kind: str) -> None:
         rows, study = output.table_rows(analysis), analysis.study
         texts = [cells for _, cells in study.rows.items()] + ([] if study.symbols is None else [study.symbols])
         longest = max((_longest(arrow(cells), rows) for cells in texts), default=0)
-        refuse_oversize(len(rows), results(analysis, rows[:1]).num_columns, longest)
+        refuse_oversize(len(rows), _builder(analysis, output, rows)(_FIRST_ROW).num_columns, longest)
+
+
+def _builder(analysis: Analysis, output: Output, rows: Ints) -> Builder:
+    if output.rows == "genes":
+        return lambda part: gene_results(analysis, np.arange(*part.indices(len(rows))))
+    return lambda part: results(analysis, rows[part])
 
 
 def _longest(cells: pa.ChunkedArray, rows: Ints | None = None) -> int:
@@ -53,10 +65,11 @@ def write_table(sink: BinaryIO, analysis: Analysis, output: Output, kind: str, p
     """`kind` is a key of FORMATS. `progress` gets the share done, several times a second."""
     check_fits(analysis, output, kind)
     rows = output.table_rows(analysis)
-    first = results(analysis, rows[:1])
+    build = _builder(analysis, output, rows)
+    first = build(_FIRST_ROW)
     if kind == "xlsx":
         notes = {"Settings": provenance(analysis, output) | settings_used(analysis), "Columns": column_key(analysis)}
-        chunks = _workbook_chunks(analysis, rows, first.num_columns)
+        chunks = _workbook_chunks(build, len(rows), first.num_columns, analysis.study)
         write_workbook(sink, first.column_names, len(rows), chunks, notes, progress)
         return
     separator = _SEPARATORS[kind]
@@ -66,7 +79,7 @@ def write_table(sink: BinaryIO, analysis: Analysis, output: Output, kind: str, p
         pending: deque[Future[pa.Buffer]] = deque()
         for part in _parts(len(rows), _CHUNK_CELLS // first.num_columns):
             progress(part.start / len(rows))
-            pending.append(pool.submit(lambda some: row_lines(results(analysis, some), separator), rows[part]))
+            pending.append(pool.submit(lambda some: row_lines(build(some), separator), part))
             if len(pending) > _THREADS:
                 sink.write(pending.popleft().result())
         sink.writelines(future.result() for future in pending)
@@ -76,11 +89,11 @@ def _parts(rows: int, step: int) -> Iterator[slice]:
     return (slice(start, start + max(step, 1)) for start in range(0, rows, max(step, 1)))
 
 
-def _workbook_chunks(analysis: Analysis, rows: Ints, width: int) -> Iterator[list[list[Any]]]:
-    own = decimal_marks(analysis.study)
+def _workbook_chunks(build: Builder, rows: int, width: int, study: Study) -> Iterator[list[list[Any]]]:
+    own = decimal_marks(study)
     marks = [None] * (width - len(own)) + own
-    for part in _parts(len(rows), _WORKBOOK_CHUNK_CELLS // width):
-        columns = zip(results(analysis, rows[part]).columns, marks, strict=True)
+    for part in _parts(rows, _WORKBOOK_CHUNK_CELLS // width):
+        columns = zip(build(part).columns, marks, strict=True)
         yield [as_numbers(column, mark) if mark else cell_values(column) for column, mark in columns]
 
 

@@ -14,7 +14,8 @@ from shrinkdash.inputs import Reading, guess, read_table, to_study
 from shrinkdash.inputs.reading import EFFECT_SCALES, STATISTICS
 from shrinkdash.refusal import Refusal
 from shrinkdash.workspace.output import Output
-from tests.inputs.test_formats import SAVED
+from tests.inputs import array_files
+from tests.inputs.test_formats import OLD_WORKBOOK, SAVED, with_changed_sheet
 
 CASES = int(os.environ.get("SHRINKDASH_FUZZ_CASES", "120"))
 NAMES = ("gene", "ID", "p", "padj", "t", "z", "stat", "logFC", "FC", "OR", "SE", "df", "group", "contrast", "", "none")
@@ -84,3 +85,67 @@ def test_any_bytes_give_a_study_or_a_refusal(make):
             analysis, sink = analyse(Source(table, reading)), io.BytesIO()
             write_table(sink, analysis, Output(), "csv")
             assert len(list(csv.reader(io.StringIO(sink.getvalue().decode(), newline="")))) == len(study.z) + 1
+
+
+DECLARED = [*array_files.MATRICES.values(), *array_files.PLATFORMS.values(), array_files.GCT_1_2, array_files.CLS]
+DECLARED += [array_files.AFFYMETRIX, "#numeric\n#age\n1 2 3\n"]
+MARKS = ("^SAMPLE = GSM1", "^DATASET = a", "^PLATFORM =", "!sample_table_begin", "!sample_table_end", "!", "^", "#")
+MARKS += (
+    "!series_matrix_table_end",
+    "#!{Type}",
+    "#!{C:",
+    "[Probes]",
+    "999999999999",
+    "0",
+    "\t",
+    ",",
+    '"',
+    "\r",
+    "\x1f",
+)
+
+
+def edited(rng):
+    """A file in a format with rules of its own, whose lines were dropped, repeated, moved or changed."""
+    lines = rng.choice(DECLARED).splitlines()
+    for _ in range(rng.randrange(1, 5)):
+        at = rng.randrange(min(len(lines), rng.choice([4, 20, 1000])) + 1)
+        line, word = rng.choice(lines or [""]), rng.choice(MARKS + ODD)
+        cut = rng.randrange(len(line) + 1)
+        changed = rng.choice([[], [line], [word], [line[:cut]], [line[:cut] + word + line[cut:]]])
+        lines[at : at + rng.choice([0, 1, 1, 1, 40])] = changed
+    return "\n".join(lines).encode()
+
+
+def with_changed_bytes(rng, content):
+    changed = bytearray(content)
+    for _ in range(rng.randrange(1, 6)):
+        changed[rng.randrange(len(changed))] = rng.choice([0, 255, rng.randrange(256), *b'19Z<>"'])
+    return bytes(changed)
+
+
+def corrupted(rng):
+    """A packed file of the same length, so that its reader gets past the first checks."""
+    if rng.random() < 0.3:
+        return with_changed_sheet(lambda xml: with_changed_bytes(rng, xml[:2000]) + xml[2000:])
+    packed = [OLD_WORKBOOK.read_bytes(), *(SAVED[form] for form in ("zip", "zip of a workbook", "Parquet", "gzip"))]
+    return with_changed_bytes(rng, rng.choice(packed))
+
+
+def check_reading(content):
+    try:
+        table = read_table(content, "any")
+    except Refusal as refusal:
+        assert refusal.cause.endswith(".")
+        return
+    assert table.cells.size
+    assert table.cells.columns.is_unique
+    assert not table.cells.isna().any(axis=None)
+    assert set(table.samples) <= set(table.cells)
+    assert all(set(values) <= set(table.samples) for values in table.sample_annotations.values())
+
+
+@pytest.mark.parametrize("make", [edited, corrupted])
+def test_any_damage_gives_a_table_or_a_refusal(make):
+    for seed in range(CASES):
+        check_reading(make(random.Random(seed)))

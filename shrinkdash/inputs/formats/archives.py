@@ -3,7 +3,7 @@
 import io
 import zipfile
 from pathlib import PurePosixPath
-from typing import BinaryIO
+from typing import IO
 
 import pyarrow as pa
 
@@ -30,7 +30,7 @@ def content(opener: Opener, most_bytes: int | None = None) -> bytes:
         return read_all(stream, most_bytes)
 
 
-def read_all(stream: BinaryIO, most_bytes: int | None = None) -> bytes:
+def read_all(stream: IO[bytes], most_bytes: int | None = None) -> bytes:
     whole = io.BytesIO()
     while block := stream.read(1 << 22):
         whole.write(block)

@@ -32,8 +32,8 @@ class StrayQuoteError(Refusal):
 
 def records(lines: Iterable[str], separator: str, *, quoted: bool = True) -> Iterator[tuple[Row, int]]:
     """Each row's cells, and the number of lines read so far. A cell past the csv module's limit ends them."""
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    reader = csv.reader(_trimmed(lines, separator), delimiter=separator, skipinitialspace=True, quoting=quoting)
+    quote = '"' if quoted else None
+    reader = csv.reader(_trimmed(lines, separator), delimiter=separator, skipinitialspace=True, quotechar=quote)
     try:
         for row in reader:
             yield (row if quoted else [re.sub(_IN_QUOTES, r"\1", cell) for cell in row]), reader.line_num

@@ -3,6 +3,7 @@
 import csv
 import io
 import zipfile
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -31,6 +32,11 @@ def written(analysis, kind, rows="all"):
     sink = io.BytesIO()
     tables.write_table(sink, analysis, Output(rows), kind)
     return sink.getvalue()
+
+
+def sheet_of(content, name="Results"):
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    return book.get_sheet_by_name(name, load_merged_cells=False).to_python()
 
 
 @pytest.fixture
@@ -78,14 +84,7 @@ def test_the_selection_is_every_selected_row_strongest_first(analysis, save):
     assert table["z"].abs().is_monotonic_decreasing
     nothing = analyse(Source.open(save(pd.DataFrame({"z": np.linspace(-1, 1, 50)}))))
     assert written(nothing, "csv", "selected").count(b"\n") == 1
-    assert (
-        len(
-            CalamineWorkbook.from_filelike(io.BytesIO(written(nothing, "xlsx", "selected")))
-            .get_sheet_by_index(0, load_merged_cells=False)
-            .to_python()
-        )
-        == 1
-    )
+    assert len(sheet_of(written(nothing, "xlsx", "selected"))) == 1
 
 
 def test_csv_guards_formulas_and_nothing_else(hostile):
@@ -99,14 +98,13 @@ def test_csv_guards_formulas_and_nothing_else(hostile):
 def test_workbook_keeps_text_as_text_and_numbers_as_numbers(hostile):
     content = written(hostile, "xlsx")
     assert b"<f>" not in zipfile.ZipFile(io.BytesIO(content)).read("xl/worksheets/sheet1.xml")
-    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    header, *rows = book.get_sheet_by_name("Results", load_merged_cells=False).to_python()
+    header, *rows = sheet_of(content)
     table = pd.DataFrame(rows, columns=header)
     ids = table["gene"].tolist()
     assert ids[:4] == MARKUP[:4]
     assert [text.strip() for text in ids[5:20]] == [text.strip() for text in [*FORMULAS, *HARMLESS]]
     assert table.loc[0, ["z", "z_input", "horseshoe_selected", "=<b>head</b>"]].tolist() == [12, 12, True, "1e-400"]
-    assert dict(book.get_sheet_by_name("Settings", load_merged_cells=False).to_python())["--alpha"] == "1.1"
+    assert dict(sheet_of(content, "Settings"))["--alpha"] == "1.1"
 
 
 def test_a_table_too_large_for_excel_is_refused(analysis, limma_table, save, monkeypatch):
@@ -116,3 +114,79 @@ def test_a_table_too_large_for_excel_is_refused(analysis, limma_table, save, mon
     monkeypatch.setattr(workbook, "MOST_ROWS", 1999)
     with pytest.raises(Refusal, match="1,999 rows, and this table has 2,000"):
         written(analysis, "xlsx")
+
+
+@pytest.mark.parametrize("rows", ["all", "genes"])
+def test_a_workbook_holds_what_the_csv_holds(analysis, monkeypatch, rows):
+    monkeypatch.setattr(tables, "_WORKBOOK_CHUNK_CELLS", 10_000)
+    header, *cells = sheet_of(written(analysis, "xlsx", rows))
+    expected = pd.read_csv(io.BytesIO(written(analysis, "csv", rows)))
+    assert header == list(expected)
+    assert cells == expected.astype(object).fillna("").to_numpy().tolist()
+    assert ("probes" in header) == (rows == "genes")
+
+
+@pytest.mark.parametrize("counts", [1, 6])  # six columns of them outnumber the decimal points
+def test_only_plain_numbers_become_numbers(tmp_path, counts):
+    odd = ["12%", "1,234", "(3)", "5*", "007", "12345678901234567", "1e-400", "NA", "<0.001"]
+    table = pd.DataFrame({"gene": [f"g{i}" for i in range(200)], "z": np.linspace(-3, 3, 200).round(4)})
+    table = table.assign(**{f"IJC_{k}": "79,82" for k in range(counts)}, share="12%", mixed=[*odd, *["2.5"] * 191])
+    table.to_csv(path := tmp_path / "events.txt", sep="\t", index=False)
+    header, *rows = sheet_of(written(analyse(Source.open(path)), "xlsx"))
+    cells = pd.DataFrame(rows, columns=header)
+    assert (set(cells.IJC_0), set(cells.share)) == ({"79,82"}, {"12%"})
+    assert list(cells.mixed[:10]) == [*odd, 2.5]
+
+
+def test_decimal_commas_become_numbers(limma_table, tmp_path):
+    limma_table.to_csv(path := tmp_path / "european.csv", sep=";", decimal=",", index=False)
+    header, *rows = sheet_of(written(analyse(Source.open(path)), "xlsx"))
+    np.testing.assert_array_equal([row[header.index("logFC")] or np.nan for row in rows], limma_table.logFC)
+
+
+def test_a_workbook_is_the_same_bytes_whenever_it_is_made(analysis):
+    content = written(analysis, "xlsx", "recommended")
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    assert archive.testzip() is None
+    assert len(set(archive.namelist())) == len(archive.namelist())
+    assert b"W3CDTF" not in archive.read("docProps/core.xml")
+    assert content == written(analysis, "xlsx", "recommended")
+
+
+@pytest.mark.parametrize("kind", ["csv", "xlsx"])
+def test_progress_rises_and_can_stop_the_export(analysis, monkeypatch, tmp_path, kind):
+    monkeypatch.setattr(tables, "_CHUNK_CELLS", 10_000)
+    monkeypatch.setattr(workbook, "_SECONDS_BETWEEN_REPORTS", 0.001)
+    monkeypatch.setenv("TMPDIR", str(scratch := tmp_path / "scratch"))
+    scratch.mkdir()
+    shares = []
+
+    def note(share):
+        shares.append(share)
+        assert not list(scratch.iterdir())
+
+    def interrupt(share):
+        raise KeyboardInterrupt
+
+    tables.write_table(io.BytesIO(), analysis, Output(), kind, note)
+    assert len(set(shares)) > 3
+    assert shares == sorted(np.clip(shares, 0, 1))
+    with pytest.raises(KeyboardInterrupt):
+        tables.write_table(io.BytesIO(), analysis, Output(), kind, interrupt)
+
+
+def test_a_full_temporary_folder_is_found_before_the_work(analysis, monkeypatch):
+    monkeypatch.setattr(workbook.shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
+    with pytest.raises(Refusal, match="too little room"):
+        written(analysis, "xlsx")
+
+
+def test_any_table_gets_the_same_guards():
+    sets = pa.array(["=A1", "<r>&</r>", None]).dictionary_encode()
+    table = pa.table({"set": sets, "n": [1, None, 3], "p": [0.5, np.inf, None], "up": [True, None, False]})
+    text, book = io.BytesIO(), io.BytesIO()
+    tables.write_rows(text, table, "tsv")
+    tables.write_rows(book, table, "xlsx", about={"Input": "=B2"})
+    assert text.getvalue() == b"set\tn\tp\tup\n'=A1\t1\t0.5\ttrue\n<r>&</r>\t\tinf\t\n\t3\t\tfalse\n"
+    assert sheet_of(book.getvalue())[1:] == [["=A1", 1, 0.5, True], ["<r>&</r>", "", "inf", ""], ["", 3, "", False]]
+    assert sheet_of(book.getvalue(), "Settings")[-1] == ["Input", "=B2"]

@@ -7,9 +7,13 @@ from shrinkdash.ui import list_cards, shell, state
 from shrinkdash.ui.widgets import show_chart, show_charts, show_rows
 from shrinkdash.wording import summary
 from shrinkdash.wording.diagnostics import bulk_for_the_list
+from shrinkdash.wording.samples import sample_warnings
 
 shell.begin("Compare priors")
 analysis = state.current_analysis()
+if sample_warnings(analysis.source.experiment):
+    label = "Something about the samples may change these results. Check the samples"
+    st.page_link(shell.page("samples"), label=label, icon=":material/warning:")
 list_cards.recommended(analysis)
 
 st.markdown(

@@ -35,7 +35,6 @@ class Ranking:
 
     def __init__(self, study: Study, null: str = "theoretical") -> None:
         self.study = study
-        self.unit = row_unit(study)
         self.used = int(np.isfinite(study.z).sum())
         self.is_partial = study.total_tests > self.used
         self.directed = np.ones(len(study.z), bool) if study.undirected is None else ~study.undirected
@@ -50,6 +49,10 @@ class Ranking:
         self.z.flags.writeable = False
         self.fit = lru_cache(_FITS_KEPT)(partial(fit, self.z, total_tests=study.total_tests))
         self.advise = lru_cache(_FITS_KEPT)(partial(advise, self.fit, study.total_tests))
+
+    @cached_property
+    def unit(self) -> str:
+        return row_unit(self.study)
 
     @cached_property
     def bulk(self) -> Null | Refusal:

@@ -12,6 +12,7 @@ from shrinkdash.common.text import counted, percent, probability, scientific
 from shrinkdash.inputs.reading import NO_COLUMN, STATISTICS
 from shrinkdash.inputs.study import Study
 from shrinkdash.model.fitting import Fit
+from shrinkdash.wording.samples import confounding_notes
 
 
 def overview(ranking: Ranking) -> str:
@@ -107,7 +108,7 @@ def why_empty(gene_list: GeneList) -> str:
 
 def general_notes(analysis: Analysis) -> list[str]:
     """What bears on every list."""
-    notes = []
+    notes = confounding_notes(analysis.source.experiment)
     if analysis.ranking.is_partial:
         notes.append("These results are from a partial table, which can select far fewer genes than the whole one.")
     if null := analysis.ranking.null:

@@ -34,7 +34,7 @@ def judge_scale(values: Floats, samples: Sequence[str]) -> str:
         return "log2"
     power = _power_of_spread(glance)
     if high > LARGEST_LOG:
-        if known.max() > 100 or power is None or power > POWER_IN_LOGS:
+        if known.max() > 100 or (power or 0) > POWER_IN_LOGS:
             return "linear"
         doubt = "may be percentages, which are to be given as fractions"
     elif np.mean(known < 0) > 1 / 3:

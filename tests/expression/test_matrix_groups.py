@@ -1,4 +1,5 @@
 import gzip
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -166,3 +167,79 @@ def test_a_geo_series_matrix_brings_its_own_groups():
 def test_whole_numbers_in_a_geo_array_are_intensities():
     study = compare_groups(series_matrix(np.round(2**VALUES)), Reading(), Design(groups=("tumour", "normal")), None)
     np.testing.assert_allclose(study.effect.values, VALUES[:, 3:].mean(axis=1) - VALUES[:, :3].mean(axis=1), atol=0.05)
+
+
+@pytest.mark.parametrize("typed", ["KO.", "ko ", "K-O", "KO;"])
+def test_a_label_with_a_stray_mark_is_the_same_group(typed):
+    study = compare_groups(matrix(), Reading(), KO_WT, read(SHEET.replace("b1,KO", f'b1,"{typed}"')))
+    assert_last_three_against_first_three(study)
+    assert any(f"{typed.strip()!r} was taken to mean 'KO'" in remark for remark in study.remarks)
+
+
+@pytest.mark.parametrize(("typed", "said"), [("K0", "1 sample labelled 'K0'"), ("KO+", "'KO+'"), ("", "'b1' with no")])
+def test_a_sample_that_is_not_compared_is_mentioned(typed, said):
+    study = compare_groups(matrix(), Reading(), KO_WT, read(SHEET.replace("b1,KO", f"b1,{typed}")))
+    assert any(said in remark for remark in study.remarks)
+
+
+def test_neither_of_two_columns_with_one_name_is_dropped():
+    table, sheet = matrix(("a1", "a1", *NAMES[2:])), read(SHEET.replace("a2,WT\n", ""))
+    with pytest.raises(Refusal, match="2 columns of the matrix are called 'a1'"):
+        compare_groups(table, Reading(), KO_WT, sheet)
+    assert_last_three_against_first_three(compare_groups(table, Reading(), replace(KO_WT, move=("a1 (2)=WT",)), sheet))
+
+
+@pytest.mark.parametrize(("name", "total"), [("Total", np.sum), ("Mean:", np.mean), ("Gesamt", np.sum), ("", np.sum)])
+def test_a_row_of_totals_is_no_gene(name, total):
+    frame = pd.DataFrame([*VALUES, total(VALUES, axis=0)], [*(f"g{row}" for row in range(40)), name], NAMES)
+    study = compare_groups(read(frame.to_csv()), Reading(), KO_WT, read(SHEET))
+    np.testing.assert_allclose(study.z, [*compare_groups(matrix(), Reading(), KO_WT, read(SHEET)).z, np.nan])
+    assert (study.notes[40], study.total_tests) == ("a row of totals", 40)
+
+
+@pytest.mark.parametrize(
+    ("cells", "reason"), [(["x"] * 6, "says only 'x'"), (list("uvwxyz"), "differs for every sample")]
+)
+def test_a_sheet_with_no_usable_groups_says_why(cells, reason):
+    sheet = read(pd.DataFrame({"sample": NAMES, "group": cells}).to_csv(index=False))
+    with pytest.raises(Refusal, match=f"'group' {reason}"):
+        compare_groups(matrix(), Reading(), Design(), sheet)
+
+
+def test_groups_are_found_in_the_columns_names_and_in_a_class_file():
+    table = matrix(("WT_1", "WT_2", "WT_3", "KO rep1", "KO rep2", "KO rep3"))
+    assert_last_three_against_first_three(compare_groups(table, Reading(), KO_WT, None))
+    classes = read_table(b"6 2 1\n# WT KO\n0 0 0 1 1 1\n", "groups.cls")
+    assert_last_three_against_first_three(compare_groups(matrix(), Reading(), KO_WT, classes))
+    with pytest.raises(Refusal, match="labels 4 samples, but the matrix has 6"):
+        compare_groups(matrix(), Reading(), KO_WT, read_table(b"4 2 1\n# WT KO\n0 0 1 1\n", "groups.cls"))
+
+
+@pytest.mark.parametrize("groups", [("KO", "WT"), ("dose=5", "WT")])
+def test_a_renamed_group_answers_to_both_its_names(groups):
+    study = compare_groups(matrix(), Reading(), Design(groups, rename=("KO=dose=5",)), read(SHEET))
+    assert_last_three_against_first_three(study)
+    assert study.sides == ("dose=5", "WT")
+
+
+@pytest.mark.parametrize("design", [KO_WT, Design(case_columns=NAMES[3:], control_columns=NAMES[:3])])
+def test_swapping_turns_the_sides_and_the_signs(design):
+    before, after = (compare_groups(matrix(), Reading(), one, read(SHEET)) for one in (design, design.swapped()))
+    assert after.sides == before.sides[::-1]
+    np.testing.assert_allclose(after.z, -before.z)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"leave_out": NAMES[3:]}, "No sample is left in 'KO'"),
+        ({"leave_out": ("c1",)}, "no sample called 'c1'.*--leave-out"),
+        ({"move": ("a1=het",)}, "no group called 'het'"),
+        ({"move": ("a1",)}, "SAMPLE=GROUP"),
+        ({"rename": ("het=x",)}, "no group called 'het' to rename"),
+        ({"rename": ("KO=WT",)}, "two different groups"),
+    ],
+)
+def test_changes_that_name_nothing_are_refused(change, cause):
+    with pytest.raises(Refusal, match=cause):
+        compare_groups(matrix(), Reading(), replace(KO_WT, **change), read(SHEET))

@@ -13,13 +13,13 @@ _BLOCKS = 8
 _LEAST_TIED_ROWS = 300  # with fewer, the ties of exact tests cannot be told from these
 
 
-def check_raw(log_p: Floats, effect: Effect | None, column: str, notes: RowNotes) -> None:
+def check_raw(log_p: Floats, effect: Effect | None, column: str, notes: RowNotes, *, confirmed: bool) -> None:
     """Ask about p-values that seem adjusted. Where they were rounded, that could be the cause, so it is only said."""
     if not looks_adjusted(log_p) or (effect is not None and _are_repeats(log_p, effect.values)):
         return
     finding = f"The p-values in column {column!r} have the long runs of ties that adjustment for the FDR leaves."
     digits = np.exp(log_p[log_p > np.log(0.01)]) * 1e10
-    if np.allclose(digits, np.round(digits), rtol=0, atol=1e-3):
+    if confirmed or np.allclose(digits, np.round(digits), rtol=0, atol=1e-3):
         notes.remarks.append(f"{finding} If they are adjusted, the lists are too short: bring the raw ones.")
         return
     raise ask(f"{finding} {EXPORT_RAW_P} If these are raw after all, say so.", "statistic", tuple(STATISTICS))
@@ -50,7 +50,7 @@ def _is_lattice(p: Floats) -> bool:
     """Of the gaps between random values, one in twenty is within a tenth of the next. On a lattice, many are."""
     gaps = np.diff(p[p > 0.01])
     alike = np.abs(np.diff(gaps)) < 0.1 * gaps[1:]
-    return np.count_nonzero(alike) > 2 + 0.15 * len(alike)
+    return bool(np.count_nonzero(alike) > 2 + 0.15 * len(alike))
 
 
 def _ties_as_expected(values: Floats, runs: Ints) -> Mask:

@@ -58,8 +58,7 @@ def _from_two_sided(guess: Guess, notes: RowNotes, log_p: LogP, effect: Effect |
             "(treat, lfcThreshold) or Bonferroni's correction. The priors expect raw p-values of a test against no "
             "change, so the lists will be too short and the effects shrunk too far."
         )
-    if guess.given.statistic is None:
-        check_raw(log_p.values, effect, str(column), notes)
+    check_raw(log_p.values, effect, str(column), notes, confirmed=guess.given.statistic is not None)
     return two_sided_z(notes, log_p, _other_statistics(guess, notes, effect), df)
 
 

@@ -19,6 +19,7 @@ from shrinkdash.workspace.comparison import Comparison
 _DECLARED = options_of(Reading)
 _USUAL = ("id_column", "symbol_column", "statistic_column", "statistic", "effect_column", "effect_scale")
 _RARE = ("se_column", "sign_column", "layout", "df", "total_tests")
+_SIDES = {"In the file, up means higher in": "such as tumour", "than in": "such as normal"}
 _OF_A_MATRIX = ("id_column", "symbol_column", "statistic_column")
 
 
@@ -68,13 +69,11 @@ def _sides(comparison: Comparison) -> None:
     reading, serial = comparison.source.guess.reading, comparison.serial
     idle = "No column says which way a gene goes." if reading.sign_column == NO_COLUMN else ""
     sides = reading.sides or ("", "")
+    look: dict[str, Any] = {"max_chars": 200, "disabled": bool(idle), "help": idle or None}
     with st.grid(columns=3, min_column_width=200):
-        for place, (label, example) in enumerate(
-            (("In the file, up means higher in", "tumour"), ("than in", "normal"))
-        ):
+        for place, (label, example) in enumerate(_SIDES.items()):
             take = partial(_take_side, sides, place)
-            look = {"placeholder": f"such as {example}", "max_chars": 200, "disabled": bool(idle), "help": idle or None}
-            forms.text(label, sides[place], take, f"side_{place}_{serial}", **look)
+            forms.text(label, sides[place], take, f"side_{place}_{serial}", placeholder=example, **look)
         with st.container(height="stretch", vertical_alignment="center"):
             forms.control(reading, "flip", partial(_take_from, "flip"), key=f"flip_{serial}", idle=idle)
 

@@ -14,7 +14,7 @@ from shrinkdash.inputs.formats.header import unnamed
 from shrinkdash.inputs.layouts.names import LABEL_ROLES, P_ROLES, Name, key
 from shrinkdash.inputs.layouts.recognition import recognise
 from shrinkdash.inputs.layouts.tools import GALAXY_DESEQ2
-from shrinkdash.inputs.layouts.vocabulary import DOWN_WORDS, UP_WORDS
+from shrinkdash.inputs.layouts.vocabulary import DOWN_WORDS, REFERENCES, UP_WORDS
 from shrinkdash.inputs.numbers import arrow, blanks, numbers, spread
 from shrinkdash.inputs.table import Table
 from shrinkdash.inputs.tails import p_from_z
@@ -78,16 +78,16 @@ class TableColumns:
         return bool(_UNNAMED.fullmatch(column))
 
     def is_mostly_numbers(self, column: str) -> bool:
-        return 2 * len(self.values(column)) > np.count_nonzero(~blanks(self.sample(column)))
+        return bool(2 * len(self.values(column)) > np.count_nonzero(~blanks(self.sample(column))))
 
     def holds_calls(self, column: str) -> bool:
         """Whether the column says up and down, in words."""
         return {-1, 1} <= set(directions(self.sample(column)))
 
     def groups_in(self, column: str) -> tuple[str, ...]:
-        """The names that a column of group names holds, in alphabetical order."""
+        """The names that a column of group names holds, in alphabetical order but with a control last."""
         cells = pd.Series(self.table.cells[column].unique()).str.strip()
-        return tuple(sorted({cell for cell in cells[~blanks(cells)] if key(cell)}))
+        return tuple(sorted(filter(key, set(cells[~blanks(cells)])), key=lambda name: (key(name) in REFERENCES, name)))
 
     def called(self, name: str) -> str | None:
         """The column that a layout means by this name."""

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
-from itertools import pairwise
 
 from shrinkdash.inputs.layouts.vocabulary import (
     ADJUSTING,
@@ -75,6 +74,7 @@ def parse(column: str, group_words: Set[str] = frozenset()) -> Name:
         and (end - start == len(words) or _TERMS[term][0] not in LABEL_ROLES)
         and groups.isdisjoint(range(start, end))
         and not (term == "t" and words[end : end + 1] == ["test"])
+        and not (term.endswith("by") and end < len(words))  # "p by ANOVA" is not Benjamini and Yekutieli's
     ]
     if not runs:
         return _without_term(column, words)
@@ -82,7 +82,7 @@ def parse(column: str, group_words: Set[str] = frozenset()) -> Name:
     role, rank = _TERMS[term]
     rest = [at for at in range(len(words)) if not start <= at < end]
     others = [words[at] for at in rest if at not in groups]
-    role = _modified(role, {*others, *_adjusting_pairs(others)})
+    role = _modified(role, {*others, *_adjusting_phrases(others)})
     idle = _IDLE | {"ratio"} if role in (*P_ROLES, "adjusted") else _IDLE  # the p-value of a ratio goes with that ratio
     kept = [at for at in rest if at in groups or not (words[at] in idle or words[at : at + 2] == ["t", "test"])]
     sides = ([spans[at] for at in kept if at < start], [spans[at] for at in kept if at >= end])
@@ -90,13 +90,14 @@ def parse(column: str, group_words: Set[str] = frozenset()) -> Name:
     return Name(column, role, term, rank, re.sub(r"[()]", "", qualifier))
 
 
-def _adjusting_pairs(words: list[str]) -> Set[str]:
-    """Such as "B-H" and "false discovery"."""
-    return {first + second for first, second in pairwise(words)} & ADJUSTING
+def _adjusting_phrases(words: list[str]) -> Set[str]:
+    """Such as "B-H", "F.D.R.", "false discovery" and "FDR5"."""
+    joined = ("".join(words[at : at + length]) for at in range(len(words)) for length in (1, 2, 3))
+    return {word.rstrip("0123456789") if len(word) > 3 else word for word in joined} & ADJUSTING
 
 
 def _without_term(column: str, words: list[str]) -> Name:
-    if _ADJUSTED.search(key(column)) or _adjusting_pairs(words):
+    if _ADJUSTED.search(key(column)) or _adjusting_phrases(words):
         return Name(column, "adjusted", qualifier=column)
     if words and (scale := _LOGS.get(words[0])) and (sides := ratio_sides(column)):
         return Name(column, scale, f"{scale}ratio", len(_TERMS), " / ".join(sides))

@@ -101,11 +101,14 @@ def _with_statistic(columns: TableColumns, reading: Reading, qualifier: str) -> 
 
 def _kind(columns: TableColumns, column: str, *, has_df: bool) -> str | None:
     """What a column holds, if its name settles that. Only a column with no name is judged by its values."""
-    role, values = columns.names[column].role, columns.values(column)
+    name, values = columns.names[column], columns.values(column)
+    role = name.role
     if role == "log10p" and _has_both_signs(values):
         return "signed-log10p"
     if role in ("p-less", "adjusted"):  # the first is paired with its other side, and the second will be refused
         return "p"
+    if name.term in ("p", "z") and name.qualifier and len(columns.measurements()) == 1:
+        return None  # one letter in "P(methylated)" is too little, with no other column to bear it out
     if role in STATISTICS:
         return role
     if role == "score":

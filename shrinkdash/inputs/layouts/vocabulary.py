@@ -3,19 +3,19 @@
 # A role's names, best first. An effect's role is its scale, or "fold" where only the values can tell the scale.
 NAMES = {
     "p": "waldpvalue pboltlmm pboltlmminf pvalue pvalues pval pvals p rawp pvaleur pwert prt prz prf prchisq pwald "
-    "plrt pscore frequentistaddpvalue rawpvalue rawpval unadj unadjp probf probt ttest",
+    "plrt pscore frequentistaddpvalue rawpvalue rawpval unadj unadjp probf probt featurep ttest",
     "log10p": "log10p log10pvalue log10pval logp logpvalue logpval mlog10p neglog10p neglog10pvalue neglogp nlog10p "
     "minuslog10p lp mlogp",
     "signed-log10p": "signedlog10p signedlogp",
     "adjusted": "padj padjust padjusted adjp adjpval adjpvalue pvaladj fdr qvalue qvalues qval q svalue bonferroni "
-    "pvalueby pvalby falsediscoveryrate fwer benjamini holm lfdr locfdr",
+    "pvalueby pvalby pby falsediscoveryrate fwer benjamini holm lfdr locfdr",
     "z": "z zscore zscores zstat zstatistic zvalue zval waldz",
     "t": "t tstat tstatistic tstatistics tvalue tval tscore moderatedt modt tratio",
     "score": "stat statistic teststat teststatistic waldstat waldstatistic wald scores score signaltonoise",
     "squared": "f fstat fvalue fstatistic lr chisq chi2 chisquare",
     "df": "df dftotal degreesoffreedom degreesfree dof",
     "se": "lfcse se stderr stderror standarderror sebeta betase seb logorse selogfc selog2fc logfcse log2fcse slopese "
-    "frequentistaddse1 sebetahat sehat shat",
+    "frequentistaddse1 sebetahat sebhat sehat shat",
     "log2": "log2foldchange log2fc logfc avglog2fc logfoldchanges logfoldchange log2foldchanges lfc l2fc log2ratio "
     "logratio log2fold studentsttestdifference welchsttestdifference ttestdifference",
     "ln": "lnfc lnfoldchange lnratio",
@@ -28,7 +28,7 @@ NAMES = {
     "frequentistaddbeta1",
     "ratio": "hazardratio hr",
     "size": "maxfoldchange absfc fcabs absfoldchange absolutefoldchange",  # a ratio that is never under 1
-    "higher": "highestmeancondition higherin highestin highergroup higherexpression upin upregulatedin enrichedin",
+    "higher": "highestmeancondition highestmean higherin highestin highergroup higherexpression upin upregulatedin enrichedin",
     "direction": "direction regulation updown sign regulated change trend",
     "id": "id idref probeid probesetid probeset probe testid targetid transcriptid transcriptclusterid featureid "
     "geneid ensemblgeneid ensemblid ensembl ensgene rsid rsids rs snp snpid variantid markername markerid marker "
@@ -46,7 +46,7 @@ _MODIFIERS = {
     "adjusting": "adj adjust adjusted adjustment ajusted ajuste ajusté ajustée ajustado adjustiert korrigiert corrigé "
     "corrected correction corr q padj fdr lfdr falsediscovery fwer fwe familywise multipletesting multipletest bh "
     "benjamini benj hochberg yekutieli bonferroni bonferonni bonf holm hommel sidak storey ihw stepup stepdown maxt "
-    "westfall",
+    "westfall tukey dunnett",
     "negating": "non not un no without before",
     "unsigning": "abs absolute max variability",
     "siding": "neg pos less greater",
@@ -62,3 +62,5 @@ UP_WORDS = ("up", "+", "1", "+1", "upregulated", "up-regulated", "increased", "p
 DOWN_WORDS = ("down", "-", "−", "-1", "downregulated", "down-regulated", "decreased", "negative", "neg", "lower")
 # Words that make a column a summary of samples, and so no sample.
 SUMMARISING = frozenset(["mean", "means", "avg", "ave", "average", "median", "sd", "stdev", "std", "sem", "cv"])
+# Of two groups, the one so named is what the other is compared with.
+REFERENCES = ("control", "ctrl", "ctl", "normal", "healthy", "wt", "wildtype", "untreated", "vehicle", "mock", "sham")

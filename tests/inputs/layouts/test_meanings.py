@@ -20,7 +20,7 @@ def assert_reads(study, data=DATA, way=1):
     np.testing.assert_allclose(study.effect.values, way * data.lfc, rtol=1e-6)
 
 
-@pytest.mark.parametrize(("name", "source"), [("Methylation", "unit"), ("AUC", "unit"), ("value", "z"), ("PIP", "p")])
+@pytest.mark.parametrize(("name", "source"), [("Methylation", "unit"), ("AUC", "unit"), ("value", "z"), ("P(on)", "p")])
 @pytest.mark.parametrize("ids", [{}, {"Gene": "id"}])
 def test_a_named_column_is_not_judged_by_its_values(name, source, ids):
     content = csv(DATA, **ids, **{name: source})
@@ -39,6 +39,7 @@ def test_a_log_ratio_is_an_effect_and_names_its_sides():
     [
         *("B-H p-value", "B.H.p.value", "False discovery rate", "FWER", "p.ajusted", "Benjamini", "Holm p"),
         *("p (Hochberg)", "Storey p", "p.FWE", "family-wise p-value", "p-value (multiple testing)", "local fdr"),
+        *("p.BY", "p-value F.D.R.", "p value FDR0.05"),
     ],
 )
 def test_other_names_of_adjusted_p_values(name):

@@ -24,6 +24,7 @@ class Text:
 @dataclass(frozen=True)
 class Bullets:
     items: Sequence[str]
+    inline: bool = False
 
 
 @dataclass(frozen=True)

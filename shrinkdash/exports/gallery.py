@@ -25,9 +25,10 @@ def result_charts(workspace: Workspace, medium: Medium = PRINT) -> list[Chart]:
     volcano = Volcano(analysis.ranking, medium).chart(
         analysis, output.label_top, chosen, gene_set_rows(workspace), tiers=output.tiers, gene_set=output.gene_set or ""
     )
-    heatmap = samples.gene_heatmap(analysis, chosen) if analysis.source.experiment else None
+    of_chosen = samples.gene_heatmap(analysis, chosen) if len(_drawn_genes(workspace)) > 1 else None
+    heatmaps = [samples.gene_heatmap(analysis), of_chosen and replace(of_chosen, name="heatmap_ticked")]
     intervals = genes.intervals(analysis, genes.top_or_chosen(analysis, chosen))
-    return list(filter(None, [volcano, heatmap, intervals, comparison.posterior_means(analysis)]))
+    return list(filter(None, [volcano, *heatmaps, intervals, comparison.posterior_means(analysis)]))
 
 
 def _drawn_genes(workspace: Workspace) -> Ints:

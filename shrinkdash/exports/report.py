@@ -22,7 +22,7 @@ from shrinkdash.workspace.gene_sets import enrichment
 
 MOST_ROWS = 10_000
 _ROWS_PRINTED, _ROWS_WHEN_EMPTY = 40, 20
-_SAMPLES_PRINTED = 24
+_SAMPLES_PRINTED = 60
 _SETS_PRINTED = 15
 
 Methods = tuple[str, list[str]]  # a paragraph and its references
@@ -40,7 +40,7 @@ def report(workspace: Workspace) -> bytes:
         "The genes": _genes(workspace),
         "Gene sets": gene_sets,
         "Methods": _methods([methods(analysis), *gene_set_methods], analysis),
-        "For the statistician": _diagnostics(workspace),
+        "Diagnostics, for the statistician": _diagnostics(workspace),
         "To make it again": _to_make_it_again(workspace),
     }
     title = workspace.title or workspace.current.name or analysis.source.title
@@ -59,13 +59,11 @@ def _cautions(texts: list[str]) -> list[Text]:
 def _samples(analysis: Analysis) -> list[Part]:
     if (experiment := analysis.source.experiment) is None:
         return []
-    rows, warnings = samples.sample_rows(experiment), samples.sample_warnings(experiment)
-    is_long = len(rows) > _SAMPLES_PRINTED
+    warnings = samples.sample_warnings(experiment)
     return [
-        Text(f"{samples.group_sizes(experiment)}. {'' if warnings else samples.ALL_IS_WELL}"),
+        Text(f"{wording.design(experiment)} {'' if warnings else samples.ALL_IS_WELL}"),
         *_cautions(warnings),
         *(Figure(chart, narrow=True) for chart in sample_charts(experiment)),
-        _rows(rows, "Every sample, with its group" * is_long, folded=is_long),
     ]
 
 
@@ -134,14 +132,16 @@ def _gene_sets(workspace: Workspace) -> tuple[list[Part], list[Methods]]:
     except Refusal as refusal:
         return [Text(refusal.cause), *figures], []
     heading, detail = gene_sets.answer(result)
-    table = gene_sets.set_table(result, result.standing.order[:_SETS_PRINTED], drivers=3)
+    table = gene_sets.as_text(gene_sets.set_table(result, result.standing.order[:_SETS_PRINTED], drivers=3))
     parts = [Text(heading, "lead"), Text(f"{detail} {gene_sets.matching(result)}"), *figures]
     return [*parts, Rows(table, gene_sets.table_key(result))], [gene_sets.methods(result, workspace.gene_sets.name)]
 
 
 def _methods(paragraphs: list[Methods], analysis: Analysis) -> list[Part]:
+    who = samples.sample_rows(experiment) if (experiment := analysis.source.experiment) else []
     return [
         *(Text(paragraph) for paragraph, _ in paragraphs),
+        _rows(who, "Every sample, with its group.", folded=len(who) > _SAMPLES_PRINTED),
         Text("How the file was read", "heading"),
         Bullets([summary.columns_taken(analysis.study), *analysis.study.remarks]),
         Text("References", "heading"),
@@ -166,5 +166,5 @@ def _diagnostics(workspace: Workspace) -> list[Part]:
 def _to_make_it_again(workspace: Workspace) -> list[Part]:
     analysis = workspace.analysis()
     facts = provenance(analysis, workspace.output)
-    settings = "; ".join(f"{flag} {value}" for flag, value in settings_used(analysis).items() if value)
-    return [Text(wording.RERUN), Text(facts.pop("Command"), "command"), Facts(facts | {"Settings": settings})]
+    settings = [f"{flag} {value}" for flag, value in settings_used(analysis).items() if value]
+    return [Text(wording.RERUN), Text(facts.pop("Command"), "command"), Facts(facts), Bullets(settings, inline=True)]

@@ -54,7 +54,7 @@ def heatmap_chart(
         ]
     layers: list[Layer] = [Heatmap(values, limit, scale, hover)]
 
-    height = min(len(rows), _MOST_NAMED) * (24 if len(rows) <= 20 else 15)
+    height = max(min(len(rows), _MOST_NAMED) * (22 if len(rows) <= 20 else 14), 120)
     per_pixel = len(rows) / height
     top = -0.5 - (16 * per_pixel if len(groups) else 0)
     colours = colours or group_colours(groups)
@@ -69,4 +69,4 @@ def heatmap_chart(
         unseen.append(f"Colours stop at ±{limit:.2g}.")
     x = Axis("", limits=(-0.5, len(columns) - 0.5), ticks=name_ticks(columns))
     y = Axis("", limits=(len(rows) - 0.5, top), ticks=name_ticks(rows))
-    return Chart(name, title, x, y, layers, (), note, max(height, 120) + 190, " ".join(filter(None, unseen)), direction)
+    return Chart(name, title, x, y, layers, (), note, height + 190, " ".join(filter(None, unseen)), direction)

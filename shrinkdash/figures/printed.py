@@ -134,6 +134,8 @@ def _figure(chart: Chart, share: float) -> Figure:
         if axis.ticks is not None:
             shown.set_ticks([at for at, _ in axis.ticks], [_plain(text) for _, text in axis.ticks])
             shown.minorticks_off()
+        elif share < 1 and not axis.log:
+            axes.locator_params(letter, nbins=4)
         if axis.limits:
             axes.set(**{f"{letter}lim": axis.limits})
     if (

@@ -17,7 +17,7 @@ from shrinkdash.wording import gene_sets as wording
 from shrinkdash.workspace import Workspace
 from shrinkdash.workspace.gene_sets import enrichments
 
-_MOST_SHOWN = 200
+_MOST_OFFERED = 500  # to choose from; the search reaches the rest
 
 
 def _file(workspace: Workspace, kind: str) -> bytes:
@@ -39,8 +39,7 @@ def ranked_table(result: Enrichment) -> None:
         words = st.text_input("Find a set", key="set_query", placeholder="Part of its name", width=220, **KEEP)
         if wanted := words.casefold().replace("_", " ").split():
             order = order[[all(word in names[one].casefold() for word in wanted) for one in order]]
-        shown = order[:_MOST_SHOWN]
-        offered = list(dict.fromkeys([*shown, *([names.index(chosen)] if chosen in names else [])]))
+        offered = list(dict.fromkeys([*order[:_MOST_OFFERED], *([names.index(chosen)] if chosen in names else [])]))
         labels = dict(zip((names[one] for one in offered), wording.short_names(result.sets, offered), strict=True))
         forms.select(
             "Mark a set's genes in the volcano plot and the gene table",
@@ -52,10 +51,9 @@ def ranked_table(result: Enrichment) -> None:
     if chosen in names:
         _chosen_set(result, names.index(chosen))
     number = st.column_config.NumberColumn
-    formats = {"Mean change": number(format="%.2f"), "By chance": number(format="%.1f")}
-    show_rows(wording.set_table(result, shown), column_config=formats, height=min(35 * len(shown) + 38, 390))
-    cut = f"The first {len(shown)} of {counted(len(order), 'set')} are shown. " * (len(order) > len(shown))
-    st.caption(f"{cut}{wording.table_key(result)} {wording.one_value(result)}")
+    formats = {"Mean change": number(format="%.2f"), "By chance": number(format="%.1f"), "FDR": number(format="%.2g")}
+    show_rows(wording.set_table(result, order), column_config=formats, height=min(35 * len(order) + 38, 390))
+    st.caption(f"{wording.table_key(result)} {wording.one_value(result)}")
 
 
 def _chosen_set(result: Enrichment, which: int) -> None:

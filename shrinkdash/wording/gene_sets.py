@@ -87,9 +87,15 @@ def set_table(result: Enrichment, which: Ints, *, drivers: int = 5) -> pd.DataFr
         columns["Moves"] = np.where(result.directions(which) > 0, "Up", "Down")
     columns["Mean change"] = result.mean_effect[which].round(2) + 0.0
     if standing.fdr is not None:
-        columns["FDR"] = list(map(_rate, standing.fdr[which]))
+        columns["FDR"] = standing.fdr[which]
     columns |= {"Recommended": recommended.count[which], "By chance": recommended.expected[which].round(1)}
     return pd.DataFrame(columns | {"Driven by": result.drivers(which, drivers).to_pylist()})
+
+
+def as_text(table: pd.DataFrame) -> pd.DataFrame:
+    """A `set_table` for print."""
+    formats = {"Mean change": "{:.2f}".format, "By chance": "{:.1f}".format, "FDR": _rate}
+    return table.assign(**{name: table[name].map(how, "ignore") for name, how in formats.items() if name in table})
 
 
 def table_key(result: Enrichment) -> str:

@@ -2,6 +2,8 @@
 
 from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.common.text import counted, joined
+from shrinkdash.expression import Experiment
+from shrinkdash.wording.samples import group_sizes
 from shrinkdash.wording.summary import up_means
 from shrinkdash.wording.top_genes import top_gene_columns
 
@@ -23,6 +25,11 @@ def question(analysis: Analysis) -> str:
     change = "differ between {} and {}".format(*sides) if sides else "change"
     way = up_means(analysis.study) or "The table gives no direction, so nothing here is called up or down."
     return f"Which of {tests} really {change}, and by how much? {way}"
+
+
+def design(experiment: Experiment) -> str:
+    allowed = joined([one.name for one in experiment.adjustments.kept])
+    return f"The comparison is {group_sizes(experiment)}{f', allowing for {allowed}' * bool(allowed)}."
 
 
 def leading_genes(analysis: Analysis) -> str:

@@ -184,8 +184,10 @@ def _read_workbook(content: bytes, sheet: str | None) -> Table:
     chosen = choose(sheet, sheets, "sheet", "The workbook has no sheet of cells.")
     try:
         return table(chosen)
-    except EmptyTableError as empty:
-        raise ask(empty.cause, "sheet", sheets if len(sheets) > 1 else ()) from None
+    except Refusal as refusal:
+        if len(sheets) == 1:
+            raise
+        raise ask(refusal.cause, "sheet", sheets) from None  # so that the others stay on offer
 
 
 def _likeliest(table: Callable[[str], Table], visible: Sequence[str], hidden: Sequence[str]) -> Table:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from shrinkdash.figures.diagnostics import diagnostic_charts
 from shrinkdash.refusal import Refusal
-from shrinkdash.ui import annotation_form, intake, matrix_form, open_list, shell, tab
+from shrinkdash.ui import annotation_form, intake, matrix_form, open_list, reading_form, shell, tab
 from shrinkdash.ui.safe_text import as_markdown
 from shrinkdash.ui.widgets import show_chart, show_refusal, show_rows
 from shrinkdash.wording import display, summary
@@ -53,6 +53,7 @@ with st.container(border=True, gap="xsmall"):
 
 if current.is_matrix:
     matrix_form.show(current)
+reading_form.show(current)
 annotation_form.show(current)
 try:
     source = current.source

@@ -86,7 +86,7 @@ def write_outputs(
     write_all(made := dict(writers))
     written = [f"Wrote {path}" for path in _named(parsed, _FILES + _FOLDERS)]
     lines += written or ["Add --out results.csv to save the table."]
-    for folder in dict.fromkeys(_named(parsed, _FOLDERS)):
+    for folder in dict.fromkeys(path.parent for path in made if set(path.parents) & set(_named(parsed, _FOLDERS))):
         kinds = {path.suffix for path in made if path.parent == folder}
         if older := sorted(path.name for path in folder.iterdir() if path.suffix in kinds and path not in made):
             lines.append(f"Also in {folder}, and not from this run: {shortened(', '.join(older), 300)}")

@@ -62,7 +62,7 @@ def test_matrix_with_a_sample_sheet(save, tmp_path):
         (b"z\n1\n-1\n", ["--gene", "TP53"], "TP53"),
         (b"z\n1\n-1\n", ["--null", "empirical"], "--null"),
         (b"z\n1\n-1\n", ["--tau", "abc"], "empirical-bayes"),
-        (b"z\n1\n-1\n", ["--lfsr", "0.01"], "adaptive_mixture"),
+        (b"z\n1\n-1\n", ["--inclusion", "0.9"], "spike_and_slab"),
         (b"z\n1\n-1\n", ["--priors", "horseshoe", "--alpha", "2"], "--alpha"),
         (b"z\n1\n-1\n", ["--rule", "top", "--fdr", "0.1"], "--rule fdr"),
         (b"z\n1\n-1\n", ["--rows", "chosen"], "--gene"),
@@ -115,11 +115,11 @@ def test_one_name_for_a_file_and_a_folder_writes_nothing(tmp_path):
 
 
 def test_a_rules_own_flag_chooses_it_and_older_lists_are_named(tmp_path, capsys):
-    (tmp_path / "adaptive_mixture_up.txt").touch()
+    (tmp_path / "spike_and_slab_up.txt").touch()
     assert fit(PROSTATE, "--fdr", "0.1", "--lists", tmp_path) == 0
     said = capsys.readouterr().out
     assert "Horseshoe: 59 genes" in said
-    assert "not from this run: adaptive_mixture_up.txt" in said
+    assert "not from this run: spike_and_slab_up.txt" in said
 
 
 def test_a_large_input_shows_progress(tmp_path, monkeypatch, capsys):

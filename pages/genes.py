@@ -4,8 +4,9 @@ import streamlit as st
 
 from shrinkdash.figures import genes
 from shrinkdash.figures.chart import Chart
+from shrinkdash.figures.samples import gene_heatmap
 from shrinkdash.figures.volcano import PRINT, Volcano
-from shrinkdash.ui import downloads, forms, gene_table, gene_view, picking, shell, state
+from shrinkdash.ui import forms, gene_table, gene_view, picking, shell, state
 from shrinkdash.ui.safe_text import as_markdown
 from shrinkdash.ui.widgets import KEEP, show_chart
 from shrinkdash.wording.advice import answer
@@ -37,16 +38,21 @@ show_chart(
     for_print=lambda: drawn(Volcano(analysis.ranking, PRINT)),
 )
 
-table, estimates = st.tabs(["Ranked table", "Intervals"], key="gene_views", on_change="rerun")
+views = ["Ranked table", "Intervals", *["Heatmap"] * analysis.source.is_matrix]
+table, estimates, *heatmap = st.tabs(views, key="gene_views", on_change="rerun")
 if table.open:
     with table:
         gene_table.show(analysis, found)
-else:
+elif estimates.open:
     with estimates:
-        st.caption(
-            "For the genes that you ticked or found." if len(chosen) else "For the top genes, until you tick some."
-        )
+        st.caption("For the genes that you ticked or found." if len(chosen) else "Tick genes to see them here.")
         show_chart(genes.intervals(analysis, genes.top_or_chosen(analysis, chosen)))
+else:
+    with heatmap[0]:
+        if chart := gene_heatmap(analysis, picking.ticked() if found is None else found):
+            show_chart(chart)
+        else:
+            st.info("No gene is recommended. Tick or find some to see them here.")
 
 if (row := picking.gene_in_focus(analysis, found)) is not None:
     gene_view.show(analysis, row)

@@ -128,7 +128,3 @@ def samples_chart(analysis: Analysis, row: int) -> Chart | None:
     x = Axis("", limits=(-0.6, len(groups) - 0.4), ticks=name_ticks(list(groups)))
     y, note = Axis(f"log2 expression of {name}"), "Lines are the group means."
     return Chart(_file_name("samples", name, row), "Its samples", x, y, layers, note=note, height=320)
-
-
-def gene_charts(analysis: Analysis, row: int) -> list[Chart]:
-    return list(filter(None, (posterior_chart(analysis, row), samples_chart(analysis, row))))

@@ -9,6 +9,7 @@ _SPOTS = np.stack(np.meshgrid(*[np.linspace(0, 1, _SIDE)] * 2, indexing="ij"), a
 _TRIED_AT_ONCE = 120
 # What a fault adds to a label's distance from its point.
 _PER_POINT_COVERED, _WRONG_SIDE = 0.02, 0.3
+_FARTHEST = 0.4  # a label further from its point would seem to belong to others
 
 
 def thin(x: Floats, y: Floats, most: int) -> Ints:
@@ -50,7 +51,9 @@ def place_labels(
     centres: list[tuple[float, float] | None] = []
     for point, length in zip(points, lengths, strict=True):
         half = np.array([length + 1, 1]) * letter / 2
-        spots = _SPOTS[((half <= _SPOTS) & (1 - half >= _SPOTS)).all(axis=1)]
+        spots = _SPOTS[
+            ((half <= _SPOTS) & (1 - half >= _SPOTS)).all(axis=1) & (np.hypot(*(_SPOTS - point).T) < _FARTHEST)
+        ]
         (left, low), (right, high) = (np.rint((spots + sign * half) * _SIDE).astype(np.intp).T for sign in (-1, 1))
         covered = sums[right, high] - sums[left, high] - sums[right, low] + sums[left, low]
         cost = np.hypot(*(spots - point).T) + _PER_POINT_COVERED * covered

@@ -30,7 +30,7 @@ class Medium:
     hovers: bool = False
 
 
-SCREEN = Medium(1500, (7.6 / 400, 15 / 300), hovers=True)  # the narrowest plot; in a wider one, labels only move apart
+SCREEN = Medium(1500, (7.6 / 560, 15 / 300), hovers=True)  # the narrowest plot; in a wider one, labels only move apart
 PRINT = Medium(60_000, (5.8 / 430, 10.5 / 270))
 REPORT = Medium(5000, PRINT.letter)
 MOST_MARKED = 4000

@@ -29,8 +29,8 @@ def show(comparison: Comparison) -> None:
     source = None if comparison.refusal else comparison.source
     match = source.annotated.match if source else None
     is_wanted = bool(source and why_no_symbols(source.study, source.table.platform))
-    title = f"Gene names: {match.named:,} of {match.rows:,} rows are named" if match else "Add gene names"
-    with st.expander(title, expanded=is_wanted or not source):
+    named = match and f"Gene names: {match.named:,} of {match.rows:,} rows are named"
+    with st.expander(named or "Add gene names from an annotation", expanded=is_wanted or not source):
         if comparison.annotation:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.text(match.remark if match else comparison.annotation.name, width="stretch")

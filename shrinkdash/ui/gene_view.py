@@ -44,7 +44,9 @@ def show(analysis: Analysis, row: int) -> None:
         show_chart(samples)
     if is_tested and (more := st.expander("For the statistician", key="gene_statistics", on_change="rerun")).open:
         with more:
-            st.text("\n".join(f"{analysis.lists[key].label}. {'. '.join(rest)}." for key, rest in estimates.items()))
+            with st.grid(columns=len(estimates), min_column_width=240):
+                for key, lines in estimates.items():
+                    st.text("\n".join([analysis.lists[key].label, *lines]))
             show_chart(posterior_chart(analysis, row))
             if not analysis.ranking.is_partial:
                 _show_ranks(analysis, row)

@@ -165,13 +165,6 @@ def as_frame(columns: Iterable[Column]) -> pd.DataFrame:
     return pd.DataFrame({column.title: column.cells for column in columns})
 
 
-def display_table(analysis: Analysis, rows: Ints) -> pd.DataFrame:
-    return as_frame(report_columns(analysis, rows))
-
-
-SCIENTIFIC_COLUMNS = ("p", "FDR")
-
-
 def row_views(study: Study) -> dict[str, Ints]:
     """The sets of input rows worth a look, by name."""
     unused = np.isnan(study.z)

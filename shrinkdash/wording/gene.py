@@ -88,8 +88,9 @@ def estimates(analysis: Analysis, row: int) -> dict[str, list[str]]:
     def estimate(what: str, *columns: str) -> str:
         mean, lower, upper = (round(values[column], 2) + 0.0 for column in columns)
         if lower == upper == 0:
-            return f"Shrunken {what}: {mean:.2f} (at least {level} sure to be about 0)"
-        return f"Shrunken {what}: {mean:.2f}" + ("" if np.isnan(lower) else f" ({level}: {lower:.2f} to {upper:.2f})")
+            return f"Shrunken {what}: {mean:.2f}\n(at least {level} sure to be about 0)"
+        interval = "" if np.isnan(lower) else f"\n({level} interval: {lower:.2f} to {upper:.2f})"
+        return f"Shrunken {what}: {mean:.2f}{interval}"
 
     by_prior = {}
     for key in analysis.leading_first:

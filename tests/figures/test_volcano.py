@@ -70,10 +70,10 @@ def test_no_label_touches_another_or_its_leader_line(seed):
     centres = place_labels(points, lengths.tolist(), rng.random((500, 2)), SCREEN.letter)
     placed = [(point, np.array(centre), n) for point, centre, n in zip(points, centres, lengths, strict=True) if centre]
     assert len(placed) >= 15
-    # In pixels, for a plot of 400 × 300 and letters 7.5 wide and 14 high.
+    # In pixels, for a plot of 560 × 300 and letters 7.5 wide and 14 high.
     for (point, a, a_length), (_, b, b_length) in permutations(placed, 2):
-        assert (np.abs(a - b) * [400, 300] > [7.5 * (a_length + b_length) / 2, 14]).any()
-        assert (np.abs(np.linspace(point, a, 200) - b) * [400, 300] > [7.5 * b_length / 2, 7]).any(axis=1).all()
+        assert (np.abs(a - b) * [560, 300] > [7.5 * (a_length + b_length) / 2, 14]).any()
+        assert (np.abs(np.linspace(point, a, 200) - b) * [560, 300] > [7.5 * b_length / 2, 7]).any(axis=1).all()
 
 
 def test_a_tall_volcano_keeps_every_tier_and_the_cut_offs_in_view(save):

@@ -79,6 +79,13 @@ def test_a_chosen_gene_set_narrows_the_table_until_all_are_shown(app, limma_tabl
     assert len(shown(labelled(app.button, "Show all").click().run())) == 100
 
 
+def test_a_matrix_has_a_heatmap_and_each_genes_samples(app):
+    best = shown(go(sample(app, "Kidney cancer"), "genes"))["Id"][0]
+    assert "Its samples" in words(find(app, best))
+    app.session_state["gene_views"] = "Heatmap"
+    assert '"type":"heatmap"' in go(app, "genes").get("plotly_chart")[1].proto.spec
+
+
 def test_an_empty_list_still_has_a_ranking(app):
     go(upload(app, pd.DataFrame({"z": np.linspace(-2.5, 2.5, 500)})), "genes")
     assert "ranked all the same" in words(app)

@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from shrinkdash.common.arrays import Ints, Mask
 from shrinkdash.genes.naming import blank_symbols
 from shrinkdash.genes.platforms import file_to_fetch, why_no_symbols
 from shrinkdash.inputs.choices import listed
@@ -50,6 +51,16 @@ class Annotated:
     match: Match | None = None
 
 
+@dataclass(frozen=True, eq=False)
+class _Join:
+    """Equal ids have one number."""
+
+    column: str  # of the annotation
+    rows: Ints  # each of the study's ids
+    lines: Ints  # each of the column's, from its header on
+    matched: Mask  # by row
+
+
 def annotate(study: Study, table: Table, annotation: Table | None = None) -> Annotated:
     """The study of `table`, with symbols from the annotation or else from the platform that the file brings."""
     if annotation is not None:
@@ -74,48 +85,51 @@ def _refusal(cause: str) -> Refusal:
 def _annotated(study: Study, table: Table, annotation: Table) -> Annotated:
     if column_or_none(study.reading.id_column) is None:
         raise _refusal("The table has no column of ids to look up in an annotation.")
-    wanted = _plain_ids(arrow(study.ids))
-    id_column = _id_column(annotation, wanted)
-    ids = _plain_ids(_cells(annotation, id_column, wanted, id_column))
-    matched = as_mask(pc.is_in(wanted, ids))
-    if misfit := _misfit(study, table, annotation, int(matched.sum()), pc.count_distinct(ids).as_py()):
+    join = _best_join(annotation, _plain_ids(arrow(study.ids)))
+    matched = int(join.matched.sum())
+    if misfit := _misfit(study, table, annotation, matched, np.count_nonzero(np.bincount(join.lines[1:]))):
         raise _refusal(f"{annotation.name!r} does not fit this table: {misfit}. {file_to_fetch(study, table.platform)}")
 
-    symbol_column = _symbol_column(annotation, id_column)
-    ids, names = _named(ids, _cells(annotation, symbol_column, wanted, id_column), symbol_column)
-    symbols = names.take(pc.index_in(wanted, ids))
-    named = len(symbols) - symbols.null_count
-    if not named:
+    symbol_column = _symbol_column(annotation, join.column)
+    ids, names = _named(join.lines, _with_header(annotation, symbol_column), symbol_column)
+    name_of_id = np.full(len(join.rows) + len(join.lines), -1)
+    name_of_id[ids] = np.arange(len(ids))
+    at = name_of_id[join.rows]
+    is_named = join.matched & (at >= 0)
+    if not is_named.any():
         raise _refusal(f"Column {symbol_column!r} of {annotation.name!r} is empty for all of this table's ids.")
-    symbols = symbols.fill_null("")
+    symbols = names.take(pa.array(at, mask=~is_named)).fill_null("")
     if study.symbols is not None:
-        symbols = pc.if_else(matched, symbols, arrow(study.symbols))
-    match = Match(annotation.name, id_column, symbol_column, len(matched), int(matched.sum()), named)
+        symbols = pc.if_else(join.matched, symbols, arrow(study.symbols))
+    match = Match(annotation.name, join.column, symbol_column, len(at), matched, int(is_named.sum()))
     return Annotated(_remarked(replace(study, symbols=symbols.to_pandas()), match.remark), match)
 
 
 def _plain_ids(ids: pa.ChunkedArray) -> pa.ChunkedArray:
-    return pc.replace_substring_regex(pc.utf8_lower(pc.utf8_trim_whitespace(ids)), _RESPELLINGS, r"\1\2")
+    ids = pc.ascii_lower(pc.utf8_trim_whitespace(ids))
+    may_differ = any(pc.any(pc.starts_with(ids, start)).as_py() for start in ("x", "ens"))
+    return pc.replace_substring_regex(ids, _RESPELLINGS, r"\1\2") if may_differ else ids
 
 
-def _cells(annotation: Table, column: str, wanted: pa.ChunkedArray, id_column: str) -> pa.ChunkedArray:
+def _with_header(annotation: Table, column: str) -> pa.ChunkedArray:
     """A list of ids and symbols often has no header, and then its first line was taken for one."""
-    cells = arrow(annotation.cells[column])
-    if not pc.is_in(_plain_ids(pa.array([id_column], pa.large_string())), wanted)[0].as_py():
-        return cells
-    return pa.chunked_array([pa.array([column], pa.large_string()), *cells.chunks])
+    return pa.chunked_array([pa.array([column], pa.large_string()), *arrow(annotation.cells[column]).chunks])
 
 
-def _id_column(annotation: Table, wanted: pa.ChunkedArray) -> str:
-    """Whichever holds the most of the study's ids, so that its name does not matter."""
-    held = dict.fromkeys(annotation.cells, 0)
-    for column, cells in annotation.cells.items():
-        text = arrow(cells)
-        if text.nbytes <= _LONGEST_ID * len(text):
-            held[column] = pc.sum(pc.and_(pc.is_in(wanted, _plain_ids(text)), pc.not_equal(wanted, ""))).as_py()
-        if held[column] == len(wanted):
-            break
-    return max(held, key=held.__getitem__)
+def _join(annotation: Table, column: str, wanted: pa.ChunkedArray) -> _Join:
+    both = pa.concat_arrays([*wanted.chunks, *_plain_ids(_with_header(annotation, column)).chunks])
+    rows, lines = np.split(pc.dictionary_encode(both).indices.to_numpy().astype(np.intp), [len(wanted)])
+    return _Join(column, rows, lines, np.isin(rows, lines) & as_mask(pc.not_equal(wanted, "")))
+
+
+def _best_join(annotation: Table, wanted: pa.ChunkedArray) -> _Join:
+    """On whichever column holds the most of the study's ids, so that its name does not matter."""
+    first, *others = annotation.cells
+    best = _join(annotation, first, wanted)
+    for column in others:
+        if not best.matched.all() and arrow(annotation.cells[column]).nbytes <= _LONGEST_ID * len(annotation.cells):
+            best = max(best, _join(annotation, column, wanted), key=lambda join: join.matched.sum())
+    return best
 
 
 def _misfit(study: Study, table: Table, annotation: Table, matched: int, offered: int) -> str:
@@ -130,8 +144,13 @@ def _misfit(study: Study, table: Table, annotation: Table, matched: int, offered
     return f"it has {matched:,} of the table's {len(study.ids):,} ids, which are like {listed(study.ids[:3].tolist())}"
 
 
+def _filled(column: pd.Series) -> pd.Series:
+    """Some of its cells that are not empty."""
+    return spread(column[column != ""], 1000).to_pandas()
+
+
 def _are_numbers(column: pd.Series) -> bool:
-    some = spread(column, 1000).to_pandas()
+    some = _filled(column)
     return bool(some[~blank_symbols(some)].str.fullmatch(r"[\d\s/;,.]+").mean() > 0.5)
 
 
@@ -155,28 +174,27 @@ def _symbol_column(annotation: Table, id_column: str) -> str:
 
 
 def _has_names(column: pd.Series) -> bool:
-    return not blank_symbols(column).all() and not _are_numbers(column)
+    some = _filled(column)
+    return not blank_symbols(some).all() and not _are_numbers(some)
 
 
 def _are_titles(column: pd.Series) -> bool:
-    some = spread(column, 1000).to_pandas()
-    return bool(some[some != ""].str.contains(r"\w \w").mean() > 0.5)
+    return bool(_filled(column).str.contains(r"\w \w").mean() > 0.5)
 
 
-def _named(ids: pa.ChunkedArray, cells: pa.ChunkedArray, column: str) -> tuple[pa.ChunkedArray, pa.ChunkedArray]:
+def _named(ids: Ints, cells: pa.ChunkedArray, column: str) -> tuple[Ints, pa.ChunkedArray]:
     """The ids that have a symbol, each once. An id on several lines gets the symbols of them all."""
     if key(column) == _ASSIGNMENTS:
         entries = pc.split_pattern(cells, "///")
-        ids = ids.take(pc.list_parent_indices(entries))
+        ids = ids[pc.list_parent_indices(entries).to_numpy()]
         second = pc.extract_regex(pc.list_flatten(entries), r"^.*?//(?P<symbol>.*?)(?://|$)")
         cells = pc.struct_field(second, "symbol").fill_null("")
     elif column == _DATASET_SYMBOLS:
         cells = pc.replace_substring_regex(cells, _ACCESSION, "")
     cells = pc.utf8_trim_whitespace(cells)
-    text = cells.to_pandas()
-    pairs = pa.table({"id": ids, "symbol": cells}).filter(~blank_symbols(text) & as_mask(pc.not_equal(ids, "")))
-    if pc.count_distinct(pairs["id"]).as_py() == len(pairs):
-        return pairs["id"], pairs["symbol"]
+    pairs = pa.table({"id": ids, "symbol": cells}).filter(~blank_symbols(cells.to_pandas()))
+    if np.bincount(pairs["id"].to_numpy()).max(initial=0) <= 1:
+        return pairs["id"].to_numpy(), pairs["symbol"]
     pairs = pairs.filter(np.asarray(~pairs.to_pandas().duplicated()))
     lists = pairs.group_by("id", use_threads=False).aggregate([("symbol", "list")])
-    return lists["id"], pc.binary_join(lists["symbol_list"], pa.scalar(" /// ", pa.large_string()))
+    return lists["id"].to_numpy(), pc.binary_join(lists["symbol_list"], pa.scalar(" /// ", pa.large_string()))

@@ -32,7 +32,8 @@ class GeneIndex:
         codes = encoded.indices.to_numpy()
         kept = is_named[codes]
         if len(parts) > len(ids):  # a cell may name one gene twice, once for each transcript
-            kept &= ~pd.Series(rows.astype(np.int64) * len(is_named) + codes).duplicated().to_numpy()
+            shared = np.flatnonzero(np.bincount(rows)[rows] > 1)
+            kept[shared] &= ~pd.Series(rows[shared] * len(is_named) + codes[shared]).duplicated().to_numpy()
         # Each pair of a row and one of its genes, in the order of the rows.
         self.rows: Ints = rows[kept].astype(np.intp)
         self.genes: Ints = (np.cumsum(is_named) - 1)[codes[kept]]

@@ -44,10 +44,10 @@ def _outnumbers_every_gene(word: str, column: pd.Series) -> bool:
 def split_symbols(symbols: pd.Series) -> tuple[pa.ChunkedArray, Ints]:
     """Each gene in cells such as "A /// B" or "A;B", with the position of its cell."""
     text = arrow(symbols)
-    if not pc.any(pc.match_substring_regex(text, ";|///")).as_py():
-        return pc.utf8_trim_whitespace(text), np.arange(len(text))
-    is_list = pc.match_substring_regex(text, r"^[^ ;]+(; ?[^ ;]*)+$")  # in a description, a semicolon parts no genes
-    parts = pc.split_pattern(pc.if_else(is_list, pc.replace_substring(text, ";", "///"), text), "///")
+    if pc.any(pc.match_substring(text, ";")).as_py():
+        is_list = pc.match_substring_regex(text, r"^[^ ;]+(; ?[^ ;]*)+$")  # in a description, it parts no genes
+        text = pc.if_else(is_list, pc.replace_substring(text, ";", "///"), text)
+    parts = pc.split_pattern(text, "///")
     return pc.utf8_trim_whitespace(pc.list_flatten(parts)), pc.list_parent_indices(parts).to_numpy()
 
 

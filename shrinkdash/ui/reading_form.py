@@ -17,15 +17,19 @@ from shrinkdash.wording.summary import up_means
 from shrinkdash.workspace.comparison import Comparison
 
 _DECLARED = options_of(Reading)
-_USUAL = ("id_column", "symbol_column", "statistic_column", "statistic", "effect_column", "effect_scale")
-_RARE = ("se_column", "sign_column", "layout", "df", "total_tests")
+_OF_RESULTS = (  # in rows of three
+    *("id_column", "symbol_column", "layout"),
+    *("statistic_column", "statistic", "df"),
+    *("effect_column", "effect_scale", "se_column"),
+    *("sign_column", "total_tests"),
+)
 _SIDES = {"In the file, up means higher in": "such as tumour", "than in": "such as normal"}
 _OF_A_MATRIX = ("id_column", "symbol_column", "statistic_column")
 
 
 def show(comparison: Comparison) -> None:
     refusal = comparison.refusal
-    asked = refusal.setting if refusal and refusal.setting in (*_USUAL, *_RARE) else ""
+    asked = refusal.setting if refusal and refusal.setting in _OF_RESULTS else ""
     try:
         guess = comparison.source.guess
     except Refusal as unread:
@@ -49,7 +53,7 @@ def show(comparison: Comparison) -> None:
             if not comparison.is_matrix:
                 _sides(comparison)
             with st.grid(columns=3, min_column_width=200):
-                for setting in _OF_A_MATRIX if comparison.is_matrix else (*_USUAL, *_RARE):
+                for setting in _OF_A_MATRIX if comparison.is_matrix else _OF_RESULTS:
                     if setting != asked:
                         _control(comparison, setting)
 
@@ -74,7 +78,7 @@ def _sides(comparison: Comparison) -> None:
         for place, (label, example) in enumerate(_SIDES.items()):
             take = partial(_take_side, sides, place)
             forms.text(label, sides[place], take, f"side_{place}_{serial}", placeholder=example, **look)
-        with st.container(height="stretch", vertical_alignment="center"):
+        with st.container(height="stretch", vertical_alignment="bottom"):
             forms.control(reading, "flip", partial(_take_from, "flip"), key=f"flip_{serial}", idle=idle)
 
 

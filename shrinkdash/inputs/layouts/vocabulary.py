@@ -28,7 +28,8 @@ NAMES = {
     "frequentistaddbeta1",
     "ratio": "hazardratio hr",
     "size": "maxfoldchange absfc fcabs absfoldchange absolutefoldchange",  # a ratio that is never under 1
-    "higher": "highestmeancondition highestmean higherin highestin highergroup higherexpression upin upregulatedin enrichedin",
+    "higher": "highestmeancondition highestmean higherin highestin highergroup higherexpression upin "
+    "upregulatedin enrichedin",
     "direction": "direction regulation updown sign regulated change trend",
     "id": "id idref probeid probesetid probeset probe testid targetid transcriptid transcriptclusterid featureid "
     "geneid ensemblgeneid ensemblid ensembl ensgene rsid rsids rs snp snpid variantid markername markerid marker "

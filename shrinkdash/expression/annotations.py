@@ -18,8 +18,7 @@ _UNKNOWN = ("", "NA", "N/A", "#N/A", "NaN", "nan", "n/a", "<NA>")
 @dataclass(frozen=True, eq=False)
 class Annotations:
     values: dict[str, dict[str, str]]  # annotation -> sample -> value, as typed; an unknown value has no entry
-    for_groups: tuple[str, ...]  # a sample sheet's groups overrule the file's own
-    from_sheet: bool
+    on_sheet: tuple[str, ...] | None  # those from a sample sheet, if there is one; they overrule the file's own
     same_name: dict[str, tuple[str, ...]]  # the columns that the file calls by one name
 
 
@@ -28,16 +27,15 @@ def read_annotations(table: Table, samples: Sequence[str], sheet: Table | None) 
     own = dict(table.sample_annotations)
     if "title" in own:
         own["title"] = {sample: _REPLICATE.sub("", title) for sample, title in own["title"].items()}
-    if sheet is not None:
-        leading = sheet_annotations(sheet, samples)
-    else:
-        stems = {sample: _REPLICATE.sub("", sample) for sample in samples}
-        leading = own or ({FROM_NAMES: stems} if all(len(stem) > 1 for stem in stems.values()) else {})
+    stems = {sample: _REPLICATE.sub("", sample) for sample in samples}
+    if not own and sheet is None and all(len(stem) > 1 for stem in stems.values()):
+        own[FROM_NAMES] = stems
+    on_sheet = {} if sheet is None else sheet_annotations(sheet, samples)
     values = {
         name: {sample: value for sample, value in cells.items() if value not in _UNKNOWN}
-        for name, cells in (leading | own | leading).items()
+        for name, cells in (on_sheet | own | on_sheet).items()
     }
-    return Annotations(values, tuple(leading), sheet is not None, table.repeated_names)
+    return Annotations(values, None if sheet is None else tuple(on_sheet), table.repeated_names)
 
 
 def label(value: str) -> str:

@@ -58,12 +58,16 @@ class Covariate:
         return ((self.numbers - self.numbers.mean()) / (self.numbers.std() or 1))[:, None]
 
 
+def named_kind(name: str) -> Kind | None:
+    """Whether an annotation's name says that it holds individuals or batches."""
+    return next((kind for kind, pattern in _NAMED.items() if pattern.fullmatch(key(name)[:_LONGEST_NAME])), None)
+
+
 def read_covariate(name: str, values: Mapping[str, str], samples: Sequence[str]) -> Covariate:
     alike = spelt_alike(values)
     labels = tuple(alike.get(sample, "") for sample in samples)
-    for kind, pattern in _NAMED.items():
-        if pattern.fullmatch(key(name)[:_LONGEST_NAME]):
-            return Covariate(name, kind, labels)
+    if kind := named_kind(name):
+        return Covariate(name, kind, labels)
     numbers = _numbers(labels)
     return Covariate(name, "category" if numbers is None else "number", labels, numbers)
 

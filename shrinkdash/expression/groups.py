@@ -36,7 +36,7 @@ def groupings(annotations: Annotations, samples: Sequence[str], cross: Sequence[
     """Annotation -> group -> samples, for the annotations that can give two groups."""
     offered = {}
     crossed = _crossed_with(annotations, cross)
-    for name in annotations.for_groups:
+    for name in annotations.values:
         groups = members(_labels(annotations, (name, *crossed)), set(samples))
         if name not in crossed and len(groups) > 1 and any(len(group) > 1 for group in groups.values()):
             offered[name] = groups
@@ -77,7 +77,9 @@ def find_grouping(annotations: Annotations, samples: Sequence[str], design: Desi
     absent = [sample for sample, group in given.items() if group in fitted and sample not in samples]
     unplaced = [sample for sample in samples if sample not in placed and sample not in left_out]
     _check_unplaced(unplaced, absent, [sample for sample, group in group_of.items() if group in fitted], annotations)
+    is_files_own = bool(used) and annotations.on_sheet is not None and used[0] not in annotations.on_sheet
     remarks = [
+        f"The groups are from the file's own {used[0]!r}, not from the sample sheet." if is_files_own else "",
         *(_spellings(annotations.values[used[0]], group_of, fitted) if used else ()),
         *(f"Sample {sample!r} was moved to {group!r}." for sample, group in moved.items() if sample not in left_out),
         f"Left out at your wish: {listed(left_out, 12)}." if left_out else "",
@@ -156,6 +158,7 @@ def _group_annotation(annotations: Annotations, samples: Sequence[str], design: 
             flags="Name them with --groups CASE CONTROL.",
             choices=list(dict.fromkeys(name for groups in offered.values() for name in groups)),
         )
+    holders = {name: groups for name, groups in holders.items() if name in (annotations.on_sheet or ())} or holders
     if len(set(holders.values())) > 1:
         raise ask("More than one annotation has both groups. Choose one.", "group_column", list(holders))
     return next(iter(holders))
@@ -163,7 +166,7 @@ def _group_annotation(annotations: Annotations, samples: Sequence[str], design: 
 
 def no_groups(annotations: Annotations, samples: Sequence[str]) -> Refusal:
     """Why no annotation gives two groups."""
-    if not annotations.from_sheet:
+    if annotations.on_sheet is None:
         return Refusal(
             "Nothing sorts this matrix's samples into two groups with replicates. Add a sample sheet, or pick the "
             "columns.",
@@ -171,7 +174,7 @@ def no_groups(annotations: Annotations, samples: Sequence[str]) -> Refusal:
             flags=f"Give the sheet with --samples, or {_BY_COLUMNS}.",
         )
     reasons = []
-    for name in annotations.for_groups[:8]:
+    for name in annotations.on_sheet[:8]:
         groups = members(_labels(annotations, (name,)), set(samples))
         reason = {0: "is empty", 1: f"says only {listed(list(groups))}"}.get(len(groups), "differs for every sample")
         reasons.append(f"{name!r} {reason}")

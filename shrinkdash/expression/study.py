@@ -180,6 +180,7 @@ def adjustment_remarks(experiment: Experiment) -> list[str]:
     if adjustments.kept:
         reason = ", as the name suggests a batch or pairs" if by_default else ""
         remarks.append(f"The test allows for {joined(list(map(_described, adjustments.kept)))}{reason}.")
+    remarks += filter(None, (_unmatched(experiment, one) for one in adjustments.kept if one.numbers is None))
     if by := adjustments.averaged_by:
         remarks.append(
             f"Samples with the same {by.name!r} in one group are not independent, so they were averaged: "
@@ -191,6 +192,18 @@ def adjustment_remarks(experiment: Experiment) -> list[str]:
         elif obstacle != "averaged" and not (by_default and obstacle == "constant"):
             remarks.append(f"{covariate.name!r} {OBSTACLES[obstacle]}, so it is not in the model.")
     return remarks
+
+
+def _unmatched(experiment: Experiment, covariate: Covariate) -> str:
+    """Allowing for a batch costs the samples whose batch holds no other group."""
+    levels, group = covariate.levels, np.array(experiment.labels)
+    alone = [name for at, name in enumerate(experiment.samples) if (group[levels == levels[at]] == group[at]).all()]
+    return (
+        f"{len(alone)} of the {len(levels)} samples share their {covariate.name!r} with no other group, so they do not "
+        f"help to measure the difference: {listed(alone)}."
+        if alone
+        else ""
+    )
 
 
 def _described(covariate: Covariate) -> str:

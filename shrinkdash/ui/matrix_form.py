@@ -7,6 +7,9 @@ from typing import Any
 import streamlit as st
 
 from shrinkdash.analysis import Source
+from shrinkdash.expression.annotations import label
+from shrinkdash.expression.covariates import named_kind
+from shrinkdash.expression.groups import no_groups
 from shrinkdash.inputs import Design
 from shrinkdash.refusal import Refusal
 from shrinkdash.ui import forms, intake, tab
@@ -18,14 +21,9 @@ _BY_HAND = ""
 _AWAITED = ("groups", "case_columns", "control_columns")
 
 
-def redesign(**changes: Any) -> None:
-    """Change fields of the current comparison's design."""
+def _redesign(**changes: Any) -> None:
     workspace = tab.workspace()
     workspace.revise(design=replace(workspace.current.design, **changes))
-
-
-def design_control(design: Design, name: str, **look: Any) -> None:
-    forms.control(design, name, lambda new: redesign(**{name: getattr(new, name)}), **look)
 
 
 def show(comparison: Comparison) -> None:
@@ -40,7 +38,8 @@ def show(comparison: Comparison) -> None:
         return
     design = comparison.design
     by_hand = not offered or design.case_columns is not None or design.control_columns is not None
-    if refusal and refusal.setting in _AWAITED and (offered or by_hand) and not (comparison.samples and not offered):
+    is_awaited = refusal and refusal.setting in _AWAITED and (by_hand or not design.groups)
+    if is_awaited and (offered or not comparison.samples):
         st.info(
             "This is an expression matrix. Choose the two groups of samples to compare."
             if offered
@@ -50,6 +49,12 @@ def show(comparison: Comparison) -> None:
         st.warning(as_markdown(refusal.cause))
     elif refusal:
         show_refusal(refusal)
+
+    on_sheet = source.sample_annotations.on_sheet
+    if offered and on_sheet is not None and not set(on_sheet) & set(offered):
+        st.warning(as_markdown(no_groups(source.sample_annotations, source.matrix.samples).cause))
+    if not offered:
+        _sample_sheet(comparison)
 
     way = _BY_HAND if by_hand else _annotation_in_use(source)
     with st.grid(columns=4, min_column_width=200):
@@ -61,8 +66,9 @@ def show(comparison: Comparison) -> None:
         else:
             _pick_groups(source, way, comparison.serial)
         if design.matrix_scale or (refusal and refusal.setting == "matrix_scale"):
-            design_control(design, "matrix_scale")
-    _sample_sheet(comparison)
+            forms.control(design, "matrix_scale", lambda new: _redesign(matrix_scale=new.matrix_scale))
+    if offered:
+        _sample_sheet(comparison)
 
 
 def _annotation_in_use(source: Source) -> str:
@@ -70,7 +76,13 @@ def _annotation_in_use(source: Source) -> str:
     offered, design = source.groupings, source.design
     if design.group_column in offered:
         return str(design.group_column)
-    return min(offered, key=lambda name: (not set(design.groups or ()) <= set(offered[name]), len(offered[name])))
+    wanted, known = set(map(label, design.groups or ())), source.sample_annotations
+
+    def unlikeliness(name: str) -> tuple[bool | int, ...]:
+        has_groups = wanted <= set(map(label, offered[name]))
+        return not has_groups, bool(named_kind(name)), name not in (known.on_sheet or ()), len(offered[name])
+
+    return min(offered, key=unlikeliness)
 
 
 def _regroup(**changes: Any) -> None:
@@ -89,11 +101,13 @@ def _pick_groups(source: Source, way: str, serial: int) -> None:
     design = source.design
     groups = {name: f"{design.new_name(name)} ({len(samples)})" for name, samples in source.groupings[way].items()}
     owner, half = st.session_state.get("half_chosen", (None, None))
-    picked = list(design.groups or (half if owner == serial else (None, None)))
+    # A flag, and so a saved analysis, may spell a group another way or use its new name.
+    spelt = {label(design.new_name(name)): name for name in groups} | {label(name): name for name in groups}
+    picked = [spelt.get(label(name or "")) for name in design.groups or (half if owner == serial else (None, None))]
     names = list(groups)
-    for side, label in enumerate(("Case (up is higher here)", "Control")):
+    for side, title in enumerate(("Case (up is higher here)", "Control")):
         take = partial(_take_group, way, names, picked, side, serial)
-        forms.select(label, groups, picked[side], take, f"group_{side}", placeholder="Choose a group")
+        forms.select(title, groups, picked[side], take, f"group_{side}", placeholder="Choose a group")
     if others := [name for name in source.groupings if name != way] + list(design.cross):
         hint = "To compare within one condition only, such as knockout against wild type in the cold."
         take_cross = partial(_take_cross, way)
@@ -112,18 +126,18 @@ def _take_group(way: str, names: list[str], before: list[str | None], side: int,
     if name and len(names) == 2:
         picked[1 - side] = names[1 - names.index(name)]
     st.session_state["half_chosen"] = serial, picked
-    redesign(groups=tuple(picked) if all(picked) else None, group_column=way, accept_confounding=False)
+    _redesign(groups=tuple(picked) if all(picked) else None, group_column=way, accept_confounding=False)
 
 
 def _pick_columns(samples: tuple[str, ...], design: Design) -> None:
     labels = {"case_columns": "Case samples (up is higher here)", "control_columns": "Control samples"}
     for name, other in zip(labels, reversed(labels), strict=True):
         free = [sample for sample in samples if sample not in (getattr(design, other) or ())]
-        forms.several(labels[name], free, getattr(design, name) or (), partial(_take_columns, name), name)
+        forms.several(labels[name], free, getattr(design, name) or (), partial(_take_columns, name), name, wrap=True)
 
 
 def _take_columns(name: str, samples: tuple[str, ...]) -> None:
-    redesign(**{name: samples}, accept_confounding=False)
+    _redesign(**{name: samples}, accept_confounding=False)
 
 
 def _sample_sheet(comparison: Comparison) -> None:

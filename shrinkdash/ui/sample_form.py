@@ -92,26 +92,20 @@ def _remedies(experiment: Experiment, finding: Finding, key: str) -> None:
 
 
 def adjustments(experiment: Experiment) -> None:
-    st.markdown("**Allow for**")
+    hint = "Tick pairs and batches, and whatever else differs between samples but is no result of their group."
+    st.markdown("**Allow for**", help=hint)
     # The others could never be in the model, and a GEO file has dozens of them.
-    offers = [
-        offer
-        for offer in experiment.offers
-        if offer.obstacle not in ("constant", "unique")
-        and (offer.is_wanted or offer.is_by_default or not offer.obstacle)
-    ]
+    offers = [offer for offer in experiment.offers if offer.obstacle not in ("constant", "unique")]
+    idle = [offer for offer in offers if offer.obstacle and not (offer.is_wanted or offer.is_by_default)]
     if not offers:
-        st.caption(
-            "Nothing else is known about these samples. If they come in pairs or batches, add a sample sheet with a "
-            "column for that on the Data page."
-        )
-        return
-    st.caption("Tick pairs and batches, and what else differs between samples but is no result of their group.")
-    for offer in offers:
+        st.caption("Nothing else is known about these samples. For pairs or batches, add a sample sheet on Data.")
+    for offer in (offer for offer in offers if offer not in idle):
         with st.container(gap=None):
             take = partial(_revise, revising.adjusted, offer.name)
             forms.tick(_short(offer.name), offer.is_wanted, take, f"adjust_{offer.name}")
             st.caption(f"It {wording.offer_text(offer)}.")
+    if idle:
+        st.caption(f"Not on offer: {'; '.join(f'{_short(one.name)} {wording.offer_text(one)}' for one in idle)}.")
 
 
 def groups(experiment: Experiment) -> None:

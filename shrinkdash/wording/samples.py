@@ -61,7 +61,7 @@ def finding_text(finding: Finding) -> str:
 def offer_text(offer: Offer) -> str:
     """What follows the annotation's name."""
     if offer.obstacle == "averaged":
-        return "is allowed for by averaging each one's samples"
+        return "shows that some samples come from one individual, and should count once"
     if offer.obstacle:
         return OBSTACLES[offer.obstacle]
     if offer.explained is None:
@@ -103,7 +103,7 @@ def sample_rows(experiment: Experiment) -> list[dict[str, str]]:
     def row(sample: str) -> dict[str, str]:
         group = grouping.group_of.get(sample, LEFT_OUT if sample in grouping.left_out else NO_GROUP)
         if sample in grouping.moved and sample not in grouping.left_out:
-            group += f" (moved from {grouping.given.get(sample, 'no group')})"
+            group += " (moved)"
         notes = {name: shortened(known[name].get(sample, ""), 60) for name in shown[:_MOST_ANNOTATIONS]}
         return {"Sample": sample, "Group": group} | {
             name + " " * (name in ("Sample", "Group")): note for name, note in notes.items()

@@ -243,3 +243,12 @@ def test_swapping_turns_the_sides_and_the_signs(design):
 def test_changes_that_name_nothing_are_refused(change, cause):
     with pytest.raises(Refusal, match=cause):
         compare_groups(matrix(), Reading(), replace(KO_WT, **change), read(SHEET))
+
+
+def test_a_sheet_adds_to_a_geo_files_annotations_and_overrules_its_groups():
+    def opened(**columns):
+        sheet = pd.DataFrame({"sample": [f"GSM{number}" for number in range(1, 7)], **columns})
+        return Source(series_matrix(VALUES), Reading(), Design(("tumour", "normal")), read(sheet.to_csv(index=False)))
+
+    assert [one.name for one in opened(patient=list("abcabc")).experiment.adjustments.kept] == ["patient"]
+    assert opened(state=["tumour", "normal"] * 3).experiment.labels == ("tumour", "normal") * 3

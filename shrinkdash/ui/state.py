@@ -32,6 +32,8 @@ def current_analysis() -> Analysis:
     if current.refusal:
         st.text(f"{workspace().names[workspace().position]} has no results yet.")
         show_refusal(current.refusal)
+        if workspace().ready:
+            st.caption("Your other comparisons are still open. Choose one in the sidebar.")
         _stop_with_link("data", "Go to Data")
     with stopping_on_refusal():
         analysis = workspace().analysis()

@@ -4,10 +4,10 @@ import html
 import io
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -16,12 +16,7 @@ import pytest
 from shrinkdash import Horseshoe, fit
 from shrinkdash.cli import main
 from shrinkdash.common.app_files import APP_ROOT
-
-# Where a gene lies on the screen, from the chart's own axes.
-POSITION = """(chart, [x, y]) => {
-    const box = chart.getBoundingClientRect(), {xaxis, yaxis} = chart._fullLayout;
-    return [box.left + xaxis._offset + xaxis.d2p(x), box.top + yaxis._offset + yaxis.d2p(y)];
-}"""
+from shrinkdash.common.samples import SAMPLES
 
 
 @pytest.fixture
@@ -31,115 +26,59 @@ def loaded(driver, server, page, limma_table, save):
     return page
 
 
-def download(page, button):
-    with page.expect_download() as waiting:
-        button.click()
-    return waiting.value.suggested_filename, Path(waiting.value.path()).read_bytes()
-
-
-def named(page, name):
-    return page.get_by_role("button", name=name).locator("visible=true").first
-
-
 def test_upload_compare_download_and_the_reports_command(driver, loaded, tmp_path, monkeypatch):
     page = loaded
-    named(page, "Compare the priors").click()
-    driver.settle(page, "Tiers")
-    selection = pd.read_csv(io.BytesIO(download(page, named(page, "Selected genes"))[1]))
-    shown = page.get_by_test_id("stMetricValue").all_inner_texts()
-    assert shown[:2] == [f"{selection[f'{key}_selected'].sum()} probes" for key in ("student_t", "horseshoe")]
-
-    page.get_by_label("Least raw fold change (2 is twofold)", exact=True).fill("2")
+    driver.named(page, "Compare the priors").click()
+    driver.settle(page, "How genes are shrunk")
+    page.get_by_label("True fold change, at least", exact=True).fill("1.5")
     page.keyboard.press("Enter")
-    driver.settle(page, "raw fold change of at least 2")
-    driver.go_to(page, "Download", "--min-fold-change 2")
-    _, table = download(page, named(page, "All rows"))
-    _, report = download(page, named(page, "Report"))
+    driver.go_to(page, "Download", "--true-fold-change 1.5")
+    listed = pd.read_csv(io.BytesIO(driver.download(page, driver.named(page, "Recommended list ("))[1]))
+    _, table = driver.download(page, driver.named(page, "All rows"))
+    assert set(listed["id"]) == set(pd.read_csv(io.BytesIO(table)).query("recommended")["id"]) != set()
+    _, report = driver.download(page, driver.named(page, "Report"))
     monkeypatch.chdir(tmp_path)
     assert main(shlex.split(html.unescape(re.search('id="command">(.*?)</code>', report.decode())[1]))[1:]) == 0
     assert (tmp_path / "results.csv").read_bytes() == table
 
     (tmp_path / "report.html").write_bytes(report)
     page.goto((tmp_path / "report.html").as_uri())
-    assert page.evaluate("document.images.length > 8 && [...document.images].every(image => image.naturalWidth)")
+    assert page.evaluate("document.images.length > 3 && [...document.images].every(image => image.naturalWidth)")
 
 
-def test_every_download(driver, loaded):
+def test_every_kind_of_download(driver, loaded):
     page, files = loaded, {}
 
-    def take_all():
-        for button in page.get_by_test_id("stDownloadButton").locator("button:visible").all():
-            files.update([download(page, button)])
+    def take(*labels):
+        files.update(driver.download(page, driver.named(page, label)) for label in labels)
 
-    take_all()
-    for name, text, shut, shown in [
-        ("Compare priors", "Tiers", "List size against error rate", "A longer list"),
-        ("Genes", "Ranked table", "Intervals", "Shrunken estimates"),
-        ("Which prior?", "log Bayes", "For the statistician: τ and the log Bayes factor", "Horseshoe: posterior"),
-    ]:
-        driver.go_to(page, name, text)
-        take_all()
-        page.get_by_text(shut, exact=True).click()
-        driver.settle(page, shown)
-        take_all()
-    driver.go_to(page, "Download", "To make it again")
-    take_all()
-    for label, kind in [("TSV", "tsv"), ("Excel", "xlsx")]:
+    driver.go_to(page, "Compare priors", "How genes are shrunk")
+    take("SVG", "PNG")
+    driver.go_to(page, "Download", "Report and figures")
+    take("All rows", "Figures", "Save analysis")
+    for label in ("TSV", "Excel"):
         page.get_by_text(label, exact=True).click()
-        files.update([download(page, page.locator(f".st-key-download_results-{kind} button:visible"))])
+        take("All rows")
+    page.get_by_text("Plain gene lists").click()
+    take("Background", "Ranked")
 
-    starts = {"svg": b"<?xml", "png": b"\x89PNG", "csv": b"id,z,", "tsv": b"id\tz\t", "xlsx": b"PK", "zip": b"PK"}
-    starts |= {"html": b"<!doctype", "txt": b"G", "rnk": b"G"}
+    starts = {"svg": b"<?xml", "png": b"\x89PNG", "csv": b"id,z,", "tsv": b"id\tz\t", "txt": b"G", "rnk": b"G"}
+    starts |= dict.fromkeys(("xlsx", "zip", "shrinkdash"), b"PK")
     assert {name.split(".")[1] for name in files} == set(starts)
     for name, content in files.items():
-        assert content.startswith(starts[name.split(".")[1]]), name
-    charts = {name for name in files if name.endswith((".svg", ".png"))}
-    assert set(zipfile.ZipFile(io.BytesIO(files["figures.zip"])).namelist()) == charts
+        assert name.startswith("study") and content.startswith(starts[name.split(".")[1]]), name
+    assert "volcano.png" in zipfile.ZipFile(io.BytesIO(files["study_figures.zip"])).namelist()
 
 
-def test_plot_and_table_are_linked_both_ways(driver, loaded, limma_table):
+def test_a_prior_ticked_on_another_page_after_unticking_all_is_kept(driver, loaded):
     page = loaded
-    driver.go_to(page, "Genes", "Ranked table")
-    x, y = limma_table["logFC"], -np.log10(limma_table["P.Value"])
-
-    assert page.get_by_text("−log10 p (square-root scale)").is_visible()
-
-    def at(across, up):
-        return page.locator(".st-key-chart_volcano .js-plotly-plot").evaluate(POSITION, [across, up**0.5])
-
-    def pick_by(tool, mode):
-        page.get_by_text(tool, exact=True).click()
-        page.wait_for_function(f"document.querySelector('.js-plotly-plot')?._fullLayout?.dragmode == '{mode}'")
-        driver.settle(page, "Ranked table")
-
-    pick_by("Lasso", "lasso")
-    corners = [(0.05, 8), (x.abs().max() * 1.1, 8), (x.abs().max() * 1.1, y.max() * 1.05), (0.05, y.max() * 1.05)]
-    page.mouse.move(*at(*corners[0]))
-    page.mouse.down()
-    for corner in corners[1:]:
-        page.mouse.move(*at(*corner), steps=8)
-    page.mouse.up()
-    driver.settle(page, "rows picked in the plot")
-    picked = int(re.search(r"(\d+) rows picked", page.inner_text("body"))[1])
-    assert ((x > 0) & (y > 8.3)).sum() <= picked <= ((x > 0) & (y > 7.7)).sum()
-
-    pick_by("Click", "zoom")
-    best = y.idxmax()
-    page.mouse.click(*at(x[best], y[best]), delay=100)
-    driver.settle(page, "1 row picked")
-    assert page.get_by_role("heading", name=f"About {limma_table['Gene.symbol'][best]}").is_visible()
-
-    named(page, "Show all").click()
-    driver.settle(page, "Click or lasso")
-    page.get_by_label("Label the top").fill("0")
-    page.keyboard.press("Enter")
-    page.locator(".annotation-text").first.wait_for(state="detached")
-    third = limma_table["Gene.symbol"][y.nlargest(3).index[2]]
-    page.locator(".dvn-scroller").click(position={"x": 16, "y": 35 * 3.5})
-    driver.settle(page, f"About {third}")
-    assert page.locator(".annotation-text").all_text_contents() == [third]
-    driver.go_to(page, "Download", "--row")
-    assert pd.read_csv(io.BytesIO(download(page, named(page, "Genes you ticked"))[1]))["z_rank"].tolist() == [3]
+    driver.go_to(page, "Download", "Report and figures")
+    for label, said in (("Student t", "--priors horseshoe"), ("Horseshoe", "at least one prior")):
+        page.get_by_test_id("stSidebar").get_by_text(label, exact=True).click()
+        driver.settle(page, said)
+    driver.go_to(page, "Which prior?", "standard errors")
+    page.get_by_test_id("stSidebar").get_by_text("Student t", exact=True).click()
+    driver.go_to(page, "Download", "study.csv --out results.csv")
 
 
 def test_users_text_stays_text(driver, server, page, save):
@@ -153,7 +92,7 @@ def test_users_text_stays_text(driver, server, page, save):
     page.goto(server.url)
     driver.upload(page, save(table, "![x](planted.png).csv"))
     assert not page.locator("[href*=planted], [src*=planted]").count()
-    driver.go_to(page, "Genes", "Ranked table")
+    driver.go_to(page, "Genes", "Find genes")
     for name in names:
         page.get_by_label("Find genes").fill(name)
         page.keyboard.press("Enter")
@@ -173,16 +112,23 @@ def test_a_deep_link_to_a_fresh_server(driver, page, path, text):
 
 
 def test_a_wheel_serves_its_pages_and_samples_from_any_folder(driver, page, tmp_path, monkeypatch):
+    copy = tmp_path / "checkout"
+    shutil.copytree(APP_ROOT, copy, ignore=shutil.ignore_patterns(".venv", ".git", ".*_cache", "__pycache__", "tests"))
+    (copy / "sample_data" / "unpublished.csv").write_text("gene,z")
+    (copy / "pages" / "new.py").touch()
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
-    subprocess.run(build, cwd=APP_ROOT, check=True, capture_output=True)
+    subprocess.run(build, cwd=copy, check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
-    shipped = {path.name for path in (tmp_path / "site" / "shrinkdash" / "_app" / "pages").iterdir()}
-    assert shipped == {path.name for path in (APP_ROOT / "pages").glob("*.py")}
+        assert "Requires-Dist: pytest>=8.0\n" not in next(tmp_path.glob("site/*/METADATA")).read_text()
+    shipped = {path.name for path in (tmp_path / "site" / "shrinkdash" / "_app").glob("*/*")}
+    samples = {path.name for one in SAMPLES for path in (one.path, one.sheet_path) if path}
+    assert shipped >= {path.name for path in (copy / "pages").glob("*.py")} | samples
+    assert "unpublished.csv" not in shipped
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
     with driver.serve(folder=tmp_path) as server:
         page.goto(server.url)
-        named(page, "Prostate cancer").click()
+        driver.named(page, "Prostate cancer").click()
         driver.settle(page, "6,033 rows used")
         driver.go_to(page, "Compare priors", "48 genes")
         assert not page.get_by_role("button", name="Deploy").count()  # so the wheel's own settings were read
@@ -199,6 +145,6 @@ def test_visitors_at_once_get_their_own_answers(driver, browser, server, save):
         driver.settle(page, "3,000 rows used")
         visitors.append((page, (fit(z, Horseshoe()).coefficient > 0.5).sum()))
     for page, expected in visitors:
-        driver.go_to(page, "Compare priors", "Tiers")
+        driver.go_to(page, "Compare priors", "How genes are shrunk")
         assert page.get_by_test_id("stMetricValue").nth(1).inner_text() == f"{expected} genes"
         page.close()

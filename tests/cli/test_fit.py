@@ -35,7 +35,7 @@ def test_every_output_at_once(limma_table, save, tmp_path):
         "r.html",
         "lists/adaptive_mixture_up.txt",
         "figures/volcano.svg",
-        "figures/gene_G1_row_4.png",
+        "figures/statistician/gene_G1_row_4.png",
     } <= made
     assert not any(".part" in name for name in made)
 

@@ -23,7 +23,8 @@ RESULT_PAGES = ["compare", "genes", "gene_sets", "advice", "download"]
 
 def go_everywhere(app):
     for page in ["data", *RESULT_PAGES]:
-        app.session_state.update(dict.fromkeys(("your_rows", "checks", "statistician", "plain_lists"), True))
+        for panel in ("your_rows", "checks", "statistician", "plain_lists"):
+            app.session_state[panel] = True
         assert not go(app, page).error
 
 
@@ -87,6 +88,9 @@ def test_a_control_that_does_not_apply_says_why(app):
 def test_bad_input_is_explained_and_the_earlier_data_stay(app, content):
     upload(sample(app, "Prostate cancer"), content)
     assert len(app.error) == 1
+    if len(workspace(app).comparisons) > 1:  # a setting could mend it, so it waits beside the sample
+        assert not counts(app)
+        app.sidebar.selectbox[0].select("Prostate cancer").run()
     assert counts(app)[1] == "48 genes"
 
 

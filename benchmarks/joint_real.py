@@ -1,6 +1,7 @@
 """Joint calls on real samples: how long the false lists are when nothing differs, and the error on held-out samples."""
 
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ LONG = 20
 # Each contrast as its case's letter and then its control's.
 DESIGNS = {"two apart": ("ab", "cd"), "two share a control": ("ac", "bc"), "three share a control": ("ad", "bd", "cd")}
 ROUTES = ("matrix", "tables of one fit", "tables of separate fits")
+UNLIKE = {"golub": "AML", "chiaretti": "T NEG", "bladder": "Normal"}  # a group far from each study's null groups
 HELD_OUT = {
     "Bladder tumours against normal": ("bladder", ("mTCC", "sTCC-CIS", "Normal")),
     "Bladder tumours against sTCC−CIS": ("bladder", ("mTCC", "sTCC+CIS", "sTCC-CIS")),
@@ -44,7 +46,7 @@ def _routes(values: Floats, groups: dict[str, Ints], pairs: tuple[str, ...]) -> 
             design, known = contrasts[0].model.correlation([one.weights for one in contrasts]), contrasts
         else:
             design, known = np.where(np.eye(len(pairs)), 1, np.nan), [None] * len(pairs)
-        yield Measurements(z, per_z, "log2 fold change", design, known, rows, np.ones_like(rows))
+        yield Measurements(z, per_z, z * per_z, "log2 fold change", design, known, rows, np.ones_like(rows))
 
 
 def null_lists(splits: int = SPLITS) -> pd.DataFrame:
@@ -62,6 +64,20 @@ def null_lists(splits: int = SPLITS) -> pd.DataFrame:
                     called = (result.calls <= Call.DOWN).any(axis=1).sum()
                     found.append((route, design, size, called, result.differs.sum()))
     return pd.DataFrame(found, columns=["route", "design", "size", "called", "differ"])
+
+
+def null_beside_real(splits: int = SPLITS) -> pd.DataFrame:
+    """For every split and route, the calls in a null comparison that is shrunk together with a strong real one."""
+    found = []
+    for number, (study, group) in enumerate(NULL_GROUPS.values()):
+        matrix, rng = load(study), np.random.default_rng(number)
+        for pairs, size, _ in product((("ab", "cd"), ("ab", "cb")), (3, 4, 5), range(splits)):
+            groups = dict(zip("bcd", rng.choice(matrix.columns(group), (3, size), replace=False), strict=True))
+            groups["a"] = rng.choice(matrix.columns(UNLIKE[study]), size, replace=False)
+            found.append(
+                [(Verdicts(one).calls[:, 1] <= Call.DOWN).sum() for one in _routes(matrix.values, groups, pairs)]
+            )
+    return pd.DataFrame(found, columns=ROUTES)
 
 
 def held_out_errors(study: str, names: tuple[str, ...], size: int = 4, repeats: int = 10) -> pd.Series:
@@ -84,17 +100,20 @@ def held_out_errors(study: str, names: tuple[str, ...], size: int = 4, repeats: 
     return (total / total["alone"]).drop("alone")
 
 
+def _lengths(sizes: pd.Series) -> str:
+    return f"any in {(sizes > 0).mean():.1%}, {LONG} or more in {(sizes >= LONG).mean():.1%}, at most {sizes.max():,}"
+
+
 def measure() -> pd.DataFrame:
     rows = {}
     for route, lists in null_lists().groupby("route", sort=False):
         for column, words in (("called", "genes called"), ("differ", "genes said to differ")):
-            sizes = lists[column]
-            rows[f"{len(sizes):,} null splits, {route}: {words}"] = (
-                f"any in {(sizes > 0).mean():.1%}, {LONG} or more in {(sizes >= LONG).mean():.1%}, at most {sizes.max():,}"
-            )
-    for name, (study, groups) in HELD_OUT.items():
-        shares = held_out_errors(study, groups)
-        rows[f"{name}: held-out error against each alone, by correlation"] = ", ".join(
-            f"{kind} {share:.2f}" for kind, share in shares.items()
+            rows[f"{len(lists):,} null splits, {route}: {words}"] = _lengths(lists[column])
+    for route, sizes in null_beside_real().items():
+        rows[f"{len(sizes):,} null splits beside a real comparison, {route}: genes called in the null"] = _lengths(
+            sizes
         )
+    for name, (study, groups) in HELD_OUT.items():
+        shares = ", ".join(f"{kind} {share:.2f}" for kind, share in held_out_errors(study, groups).items())
+        rows[f"{name}: held-out error against each alone, by correlation"] = shares
     return pd.DataFrame({"Result": rows})

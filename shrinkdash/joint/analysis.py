@@ -1,9 +1,9 @@
 """Comparisons to their joint analysis: the one path for the page, the command and the report."""
 
+import itertools
 from collections.abc import Mapping
 from functools import cached_property
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -17,6 +17,8 @@ from shrinkdash.joint.settings import Joint
 from shrinkdash.joint.verdicts import Verdicts
 from shrinkdash.refusal import Refusal
 
+_SERIALS = itertools.count(1)
+
 
 class JointAnalysis:
     """A "gene" is a position in the match, and a comparison is one in `names`, which are the user's text."""
@@ -27,6 +29,7 @@ class JointAnalysis:
         for name, source in sources.items():
             if cause := obstacle(source.study):
                 raise Refusal(f"{name!r} cannot be set beside the others: {cause}")
+        self.serial = next(_SERIALS)  # names this analysis without holding on to it
         self.names, self.settings = list(sources), settings or Joint()
         self.sources = fitted_together(list(sources.values()))
         self.refitted = [new is not old for new, old in zip(self.sources, sources.values(), strict=True)]
@@ -41,8 +44,9 @@ class JointAnalysis:
 
     @cached_property
     def opposite_signs(self) -> list[OppositeSigns]:
-        """Not within one matrix, where it is known which way each comparison runs."""
-        return [one for one in self.match.opposite_signs if np.isnan(self.measured.by_design[one.first, one.second])]
+        """Not within one table, whose comparisons all follow one convention."""
+        tables = [(source.table.sha256, source.table.sheet) for source in self.sources]
+        return [one for one in self.match.opposite_signs if tables[one.first] != tables[one.second]]
 
     @cached_property
     def symbols(self) -> pa.Array | None:

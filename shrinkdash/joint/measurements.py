@@ -24,6 +24,7 @@ class Measurements:
 
     z: Floats
     per_z: Floats | None  # the effect for each unit of z; None unless every comparison has effects of one kind
+    raw_effects: Floats  # z, where there is no `per_z`
     effect_label: str
     by_design: Floats  # the noise's correlation, or NaN for two comparisons that are not from one matrix
     contrasts: Sequence[Contrast | None]
@@ -36,6 +37,11 @@ class Measurements:
         models, rows = {one.model for one in contrasts}, self.rows[:, list(comparisons)]
         is_one = len(contrasts) == len(comparisons) and len(models) == 1 and (rows == rows[:, :1]).all()
         return contrasts if is_one else []
+
+    @property
+    def has_f_test(self) -> bool:
+        contrasts = self.in_one_model(range(self.z.shape[1]))
+        return bool(contrasts) and contrasts[0].model.test != "welch"
 
 
 def obstacle(study: Study) -> str:
@@ -78,9 +84,12 @@ def measure(sources: Sequence[Source], match: Match) -> Measurements:
     studies = match.studies
     z = np.clip(match.fair_z([_directed(study) for study in studies]), -LARGEST_JOINT_Z, LARGEST_JOINT_Z)
     label, factors = _common_scale(studies)
-    per_z = match.across([_per_z(one.effect, one.z) for one in studies if one.effect]) * factors if factors else None
+    per_z, raw = None, z
+    if factors:
+        per_z = match.across([_per_z(study.effect, study.z) for study in studies if study.effect]) * factors
+        raw = match.across([study.effect.values for study in studies if study.effect]) * factors
     contrasts = [source.contrast for source in sources]
-    return Measurements(z, per_z, label, _design_correlation(sources), contrasts, match.rows, match.tests)
+    return Measurements(z, per_z, raw, label, _design_correlation(sources), contrasts, match.rows, match.tests)
 
 
 def _directed(study: Study) -> Floats:

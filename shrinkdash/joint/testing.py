@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 from scipy.special import fdtrc
 
+from shrinkdash.analysis.ranking import step_up
 from shrinkdash.common.arrays import Floats, Ints
 from shrinkdash.inputs.tails import p_from_z
 from shrinkdash.joint.measurements import Measurements
@@ -24,16 +25,23 @@ class Differences:
     p: Floats  # Bonferroni's, for the gene's pairs
 
 
+def adjusted(p: Floats) -> Floats:
+    """Benjamini–Hochberg q-values. A NaN is no test, and stays NaN."""
+    tested = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
+    q = np.full(len(p), np.nan)
+    q[tested] = step_up(p[tested], len(tested))
+    return q
+
+
 def p_of_any_change(measured: Measurements, noise: Noise) -> Floats:
     """The F test within one linear model, and otherwise Simes's, which needs no knowledge of the noise.
 
     A χ² test of zᵀV⁻¹z is no substitute. Comparisons that share samples share their variance estimates too, so a
     chance small variance inflates them all at once.
     """
-    contrasts = measured.in_one_model(range(measured.z.shape[1]))
-    if not contrasts or contrasts[0].model.test == "welch":
+    if not measured.has_f_test:
         return _simes(measured.z)
-    rows, tests = measured.rows[:, 0], [contrast.tests for contrast in contrasts]
+    rows, tests = measured.rows[:, 0], [contrast.tests for contrast in measured.contrasts if contrast]
     t = np.column_stack([_at(one.t, rows) for one in tests])
     df = np.minimum(_at(np.fmin.reduce([one.df for one in tests]), rows), 1e9)
     p = np.full(len(t), np.nan)

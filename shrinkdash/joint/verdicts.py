@@ -1,5 +1,6 @@
 """For each gene: where it changes, which way, and whether the comparisons differ."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -7,13 +8,14 @@ from functools import cached_property
 import numpy as np
 
 from shrinkdash.common.arrays import Floats, Ints, Mask
+from shrinkdash.inputs.tails import p_from_z
 from shrinkdash.joint.measurements import Measurements
 from shrinkdash.joint.noise import find_noise
-from shrinkdash.joint.testing import find_differences, p_of_any_change
-from shrinkdash.model.false_discovery import adjusted
+from shrinkdash.joint.testing import adjusted, find_differences, p_of_any_change
 from shrinkdash.model.joint import JointFit, fit_joint
 
 RATE = 0.05  # of false signs in a call, and of false discoveries in each of the two tests
+MOST_GAIN = 2  # a comparison's calls, as a multiple of its own list at that false discovery rate
 
 
 class Call(IntEnum):
@@ -83,9 +85,14 @@ class Verdicts:
     @cached_property
     def calls(self) -> Ints:
         calls = np.where(np.isnan(self.measured.z), Call.NOT_TESTED, Call.CANNOT_TELL)
-        if (changes := self.change_q <= RATE).any():
-            called = changes[:, None] & (self.wrong_sign < RATE)
-            calls[called] = np.where(self.mean[called] > 0, Call.UP, Call.DOWN)
+        changes = self.change_q <= RATE
+        for column, z in enumerate(self.measured.z.T):
+            # Real noise can mimic another comparison's signal in hundreds of genes at once, which lfsr cannot see.
+            if most := MOST_GAIN * np.count_nonzero(adjusted(p_from_z(z)) <= RATE):
+                wrong_sign = self.wrong_sign[:, column]
+                genes = np.flatnonzero(changes & (wrong_sign < RATE))
+                genes = genes[np.argsort(wrong_sign[genes], kind="stable")[:most]]
+                calls[genes, column] = np.where(self.mean[genes, column] > 0, Call.UP, Call.DOWN)
         return calls
 
     @cached_property
@@ -118,3 +125,9 @@ class Verdicts:
             Pattern(Verdict(self.verdicts[one[0]]), tuple(map(Call, self.calls[one[0]])), one) for one in groups
         ]
         return sorted(patterns, key=lambda pattern: (pattern.verdict, -len(pattern.genes)))
+
+    def genes_in(self, patterns: Sequence[int]) -> Ints:
+        """Of the patterns at these positions, or of all if none is given, in the order of `found`."""
+        if not patterns:
+            return self.found
+        return self.found[np.isin(self.found, np.concatenate([self.patterns[at].genes for at in patterns]))]

@@ -1,5 +1,7 @@
 """The open comparisons, analysed together."""
 
+from dataclasses import replace
+
 from shrinkdash.joint.analysis import JointAnalysis
 from shrinkdash.joint.measurements import obstacle
 from shrinkdash.refusal import Refusal
@@ -40,3 +42,12 @@ def joint_or_none(workspace: Workspace) -> JointAnalysis | None:
         return joint_analysis(workspace) if len(workspace.comparisons) > 1 else None
     except Refusal:
         return None
+
+
+def flip(workspace: Workspace, name: str) -> None:
+    """Exchange up and down in the comparison of this name."""
+    one = workspace.comparisons[workspace.names.index(name)]
+    if one.is_matrix:
+        workspace.revise(one, design=one.design.swapped())
+    else:
+        workspace.revise(one, reading=replace(one.reading, flip=not one.reading.flip))

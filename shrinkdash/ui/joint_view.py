@@ -1,0 +1,127 @@
+"""The parts of the page of several comparisons."""
+
+import io
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from shrinkdash.common.arrays import Ints
+from shrinkdash.common.text import counted, shortened
+from shrinkdash.exports.joint import write_joint
+from shrinkdash.exports.tables import FORMATS
+from shrinkdash.figures import joint as figures
+from shrinkdash.figures.volcano import PRINT
+from shrinkdash.joint.analysis import JointAnalysis
+from shrinkdash.joint.table import VERDICTS
+from shrinkdash.ui import forms, tab
+from shrinkdash.ui.safe_text import as_markdown
+from shrinkdash.ui.widgets import DOWNLOAD_ICON, download, show_chart, show_rows
+from shrinkdash.wording import joint as wording
+from shrinkdash.wording import joint_tables as tables
+from shrinkdash.workspace.together import flip
+
+_MOST_ROWS = 20_000
+_MOST_WARNINGS = 3
+_ROW_HEIGHT = 28
+_PATTERNS_IN_VIEW = 9
+
+Made = TypeVar("Made")
+
+
+def _kept(name: str, joint: JointAnalysis, key: Any, make: Callable[[], Made]) -> Made:
+    return tab.workspace().cached(f"joint {name}", (joint.serial, key), make)
+
+
+def _flip(name: str) -> None:
+    flip(tab.workspace(), name)
+
+
+def opposite_signs(joint: JointAnalysis) -> None:
+    for number, finding in enumerate(joint.opposite_signs[:_MOST_WARNINGS]):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning(as_markdown(wording.opposite_signs(joint, finding)), width="stretch")
+            for name in (joint.names[finding.first], joint.names[finding.second]):
+                key = f"flip_{number}_{joint.names.index(name)}"
+                st.button(as_markdown(f"Flip {shortened(name, 24)}"), key, on_click=partial(_flip, name))
+
+
+def counts(joint: JointAnalysis) -> None:
+    with st.container(horizontal=True):
+        for verdict, meaning in wording.MEANINGS.items():
+            st.metric(VERDICTS[verdict].capitalize(), f"{joint.result.counts[verdict]:,}", help=meaning)
+
+
+def patterns(joint: JointAnalysis) -> list[int]:
+    """The positions of the ticked ones."""
+    rows = _kept("patterns", joint, None, partial(tables.pattern_rows, joint))
+    event = show_rows(
+        rows,
+        key=f"patterns_{joint.serial}",  # another analysis has other patterns in those places
+        on_select="rerun",
+        row_height=_ROW_HEIGHT,
+        height=_ROW_HEIGHT * min(len(rows), _PATTERNS_IN_VIEW) + 37,
+        column_config={"Count": st.column_config.NumberColumn(format="localized")},
+    )
+    st.caption(f"Tick patterns to see only their {joint.unit}s below. Unclear does not mean unchanged.")
+    return sorted(event.selection.rows)
+
+
+def scatter(joint: JointAnalysis) -> None:
+    pair, names = (0, 1), dict(enumerate(joint.names))
+    chart = st.container()
+    if len(names) > 2:
+        with st.container(horizontal=True):
+            first = st.selectbox("Across", names, 0, names.__getitem__)
+            pair = (first, st.selectbox("Up the side", [at for at in names if at != first], 0, names.__getitem__))
+    make = partial(figures.one_against_another, joint, *pair)
+    with chart:
+        show_chart(_kept("scatter", joint, pair, make), for_print=partial(make, PRINT), key="joint_scatter", of="study")
+
+
+def _table_file(joint: JointAnalysis, genes: Ints | None, kind: str) -> bytes:
+    sink = io.BytesIO()
+    write_joint(sink, joint, kind, genes)
+    return sink.getvalue()
+
+
+def gene_table(joint: JointAnalysis, ticked: list[int]) -> None:
+    genes = joint.result.genes_in(ticked)
+    if len(genes):
+        frame = _kept("genes", joint, tuple(ticked), partial(tables.gene_frame, joint, genes[:_MOST_ROWS]))
+        looks = {name: st.column_config.NumberColumn(format="%.2f") for name in tables.headings(joint)}
+        looks[tables.FDR_OF_DIFFERENCE] = st.column_config.NumberColumn(format="%.2g")
+        show_rows(frame, column_config=looks, row_height=_ROW_HEIGHT, height=_ROW_HEIGHT * min(len(frame), 12) + 37)
+        cut = f" Only the first {_MOST_ROWS:,} are here to sort; the download has all." * (len(genes) > _MOST_ROWS)
+        st.caption(as_markdown(f"{tables.gene_frame_key(joint)}{cut} {wording.directions(joint)}"))
+    offers = {
+        "joint_listed.csv": (f"These {counted(len(genes), joint.unit)}", genes),
+        "joint_all.csv": (f"All {len(joint.match.names):,}", None),
+        "joint_all.xlsx": ("All, for Excel", None),
+    }
+    with st.container(horizontal=True):
+        for ending, (label, some) in offers.items():
+            if some is None or len(some):
+                kind, look = ending.rpartition(".")[2], {"type": "secondary" if some is None else "primary"}
+                make = partial(_table_file, joint, some, kind)
+                download(label, make, ending, FORMATS[kind], of="study", icon=DOWNLOAD_ICON, **look)
+
+
+def heatmap(joint: JointAnalysis, ticked: list[int]) -> None:
+    if len(genes := joint.result.genes_in(ticked)):
+        with st.container(width=360 + 110 * len(joint.names)):
+            show_chart(_kept("heatmap", joint, tuple(ticked), partial(figures.heatmap, joint, genes)), of="study")
+    else:
+        st.info("Nothing was found, so there is nothing to draw.")
+
+
+def settings(joint: JointAnalysis | None) -> None:
+    forms.shared("joint", "match_by")
+    forms.shared("joint", "independent", idle=wording.no_estimate(joint) if joint else "")
+
+
+def details(joint: JointAnalysis) -> None:
+    st.caption("The correlation of the noise")
+    show_rows(tables.correlation_rows(joint), width="content")
+    st.markdown(as_markdown(wording.methods(joint)[0]))

@@ -2,13 +2,14 @@
 
 import streamlit as st
 
+from shrinkdash.enrichment.gmt import MOST_BYTES
 from shrinkdash.figures.gene_sets import leading_sets
 from shrinkdash.refusal import Refusal
 from shrinkdash.ui import intake, set_view, shell, state
 from shrinkdash.ui.safe_text import as_markdown
 from shrinkdash.ui.widgets import show_chart
 from shrinkdash.wording import gene_sets as wording
-from shrinkdash.workspace.gene_sets import enrichment, use_gene_sets
+from shrinkdash.workspace.gene_sets import enrichment
 
 shell.begin("Gene sets")
 state.current_analysis()
@@ -16,7 +17,7 @@ workspace = state.workspace()
 
 if workspace.gene_sets is None:
     st.markdown(wording.INTRODUCTION)
-    intake.uploader("Gene sets, as a GMT file", lambda file: use_gene_sets(state.workspace(), file), "gene_sets")
+    intake.uploader("Gene sets, as a GMT file", set_view.use, "gene_sets", max_upload_size=MOST_BYTES // 1024**2)
     st.stop()
 
 result = None
@@ -31,7 +32,7 @@ else:
 
 with st.container(horizontal=True, vertical_alignment="center", wrap=False):
     st.caption(as_markdown(f"{workspace.gene_sets.name}. {wording.matching(result) if result else ''}"))
-    st.button("Remove these sets", on_click=lambda: use_gene_sets(state.workspace(), None), type="tertiary")
+    st.button("Remove these sets", on_click=set_view.use, args=(None,), type="tertiary")
 
 has_several = len(workspace.ready) > 1
 if result is None:

@@ -16,7 +16,7 @@ MOST_SETS = 200_000  # all of MSigDB is under 40,000 sets,
 MOST_CELLS = 20_000_000  # which list about 4 million genes between them
 MOST_BYTES = 256 * 1024**2
 _FORMAT = "Each line of a GMT file holds a set's name, a description and then its genes, with tabs between them."
-_PADDING = ' "\xa0\ufeff'  # a spreadsheet quotes a cell that holds a comma
+_PADDING = ' "\x00\xa0\ufeff'  # a spreadsheet quotes a cell that holds a comma
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +41,7 @@ class GeneSets:
 def read_gmt(source: bytes | Path, name: str) -> GeneSets:
     if name.lower().removesuffix(".gz").endswith(".gmx"):
         raise _refusal(f"A GMX file has its sets in columns, and cannot be read. {_FORMAT}")
-    numbers, lines = _lines_of_sets(read_lines(source))
+    numbers, lines = _lines_of_sets(read_lines(source, MOST_BYTES))
     heads = [[cell.strip(_PADDING) for cell in line.split("\t", 2)[:2]] for line in lines]
     _check_names(heads, numbers)
 

@@ -29,6 +29,7 @@ class Axis:
     log: bool = False
     limits: tuple[float, float] | None = None  # in the data's units, also on a log axis
     ticks: Sequence[tuple[float, str]] | None = None  # names that do not fit along x are turned
+    on_top: bool = False  # for x
 
 
 @dataclass(frozen=True, eq=False)

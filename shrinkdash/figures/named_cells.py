@@ -67,6 +67,6 @@ def heatmap_chart(
         unseen.append("Grey cells are missing.")
     if (sizes > limit).any():
         unseen.append(f"Colours stop at ±{limit:.2g}.")
-    x = Axis("", limits=(-0.5, len(columns) - 0.5), ticks=name_ticks(columns))
+    x = Axis("", limits=(-0.5, len(columns) - 0.5), ticks=name_ticks(columns), on_top=not len(groups))
     y = Axis("", limits=(len(rows) - 0.5, top), ticks=name_ticks(rows))
     return Chart(name, title, x, y, layers, (), note, height + 190, " ".join(filter(None, unseen)), direction)

@@ -143,6 +143,7 @@ def _figure(chart: Chart, share: float) -> Figure:
         and len(chart.x.ticks) * (1 + max(len(text) for _, text in chart.x.ticks)) > share * _LETTERS_ACROSS
     ):
         axes.tick_params("x", labelrotation=90, labelsize=min(8, share * 330 / len(chart.x.ticks)))
+    axes.tick_params("x", labeltop=chart.x.on_top, labelbottom=not chart.x.on_top)
     for label in chart.labels:
         leader = {"arrowstyle": "-", "color": SLATE, "linewidth": 0.5, "shrinkA": 0, "shrinkB": 2}
         box = {"pad": 0.5, "facecolor": "white", "linewidth": 0, "alpha": 0.6}

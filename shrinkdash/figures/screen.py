@@ -54,6 +54,8 @@ def _axis(axis: Axis) -> dict[str, Any]:
         "zeroline": False,
         "automargin": True,
     }
+    if axis.on_top:
+        layout["side"] = "top"
     if axis.log:
         layout |= {"type": "log", "exponentformat": "power", "nticks": 7}
     if axis.limits:
@@ -166,7 +168,7 @@ def to_plotly(chart: Chart, *, lasso: bool = False) -> go.Figure:
         "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "traceorder": "normal"},
         "barmode": "overlay",
         "hovermode": "closest",
-        "uirevision": repr((chart.name, chart.x.title, chart.x.limits, chart.y.title, chart.y.limits)),  # keeps a zoom
+        "uirevision": _plain(repr((chart.name, chart.x.title, chart.x.limits, chart.y.limits))),  # see ui/zoom.py
         "dragmode": "lasso" if lasso else "zoom",
         "shapes": [_shape(layer) for layer in chart.layers if isinstance(layer, Guide)],
         "annotations": [

@@ -14,10 +14,14 @@ from shrinkdash.figures.gene_sets import sets_by_comparison
 from shrinkdash.ui import forms, shell, tab
 from shrinkdash.ui.widgets import DOWNLOAD_ICON, KEEP, download, show_chart, show_rows
 from shrinkdash.wording import gene_sets as wording
-from shrinkdash.workspace import Workspace
-from shrinkdash.workspace.gene_sets import enrichments
+from shrinkdash.workspace import InputFile, Workspace
+from shrinkdash.workspace.gene_sets import enrichments, use_gene_sets
 
 _MOST_OFFERED = 500  # to choose from; the search reaches the rest
+
+
+def use(file: InputFile | None) -> None:
+    use_gene_sets(tab.workspace(), file)
 
 
 def _file(workspace: Workspace, kind: str) -> bytes:

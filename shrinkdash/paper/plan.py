@@ -204,7 +204,7 @@ class Preset:
 
 
 PRESETS = {
-    "quick": Preset("Quick look", Plan(tuple(PAPER_KNOWN_S), replications=10, draws=50)),
+    "quick": Preset("Quick look", Plan(MAIN_PRIORS, replications=10, draws=50)),
     "known": Preset("Figures 1 and 2: s is known", Plan(tuple(PAPER_KNOWN_S))),
     "adaptive": Preset("Figure 5: s is unknown", Plan(MAIN_PRIORS)),
     "paper": Preset("The paper's whole grid", Plan()),

@@ -43,7 +43,7 @@ def test_the_explorer_needs_no_data_and_follows_its_controls(app):
 
 def test_simulations_open_on_a_quick_study_and_keep_it(app):
     finish(go(app, "simulations"), "simulation")
-    assert (len(figures(app)), len(app.dataframe[0].value)) == (4, 96)
+    assert (len(figures(app)), len(app.dataframe[0].value)) == (4, 48)
     job = newest(app, "simulation")
     go(go(app, "data"), "simulations").selectbox(key="score").set_value("l1").run()
     assert newest(app, "simulation") is job

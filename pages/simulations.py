@@ -22,7 +22,13 @@ def show(results: Results) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         offered = [name for name in MEASURES if name in table]
         name = st.selectbox(
-            "Score", offered, offered.index("l2_over_minimax"), format_func=lambda key: MEASURES[key].title, key="score", width=300, **KEEP
+            "Score",
+            offered,
+            offered.index("l2_over_minimax"),
+            format_func=lambda key: MEASURES[key].title,
+            key="score",
+            width=300,
+            **KEEP,
         )
         family = families[0]
         if len(families) > 1:

@@ -83,7 +83,16 @@ def study_charts(table: pd.DataFrame, family: str, name: str) -> list[Chart]:
         for key, own in rows.groupby("prior", sort=False):
             layers += _curve(str(key), own, name)
         file_name = f"{family}_{name}_{str(strength).replace(' = ', '_')}"
-        charts.append(Chart(file_name, f"{measure.title}, signal {strength}".replace("signal t", "strength t"), x, y, layers, height=330))
+        charts.append(
+            Chart(
+                file_name,
+                f"{measure.title}, signal {strength}".replace("signal t", "strength t"),
+                x,
+                y,
+                layers,
+                height=330,
+            )
+        )
     return charts
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from shrinkdash.common.arrays import Floats, Ints
-from shrinkdash.model.cells import Curve, Pieces, bin_genes
+from shrinkdash.model.cells import Curve, Pieces, bin_genes, chunks, look_up
 from shrinkdash.model.global_scale import GlobalScalePrior
 from shrinkdash.model.likelihood import TINY, Likelihood
 from shrinkdash.model.posterior import NEAR_ZERO, Posterior
@@ -52,9 +52,9 @@ def fit(z: ArrayLike, prior: Prior | None = None, *, tau: float | None = None, t
     while True:
         learned = prior.learn(Likelihood(pieces.nodes, pieces.counts(), largest, total, unlisted, smallest))
         at_nodes = learned.posterior(pieces.nodes)
-        if not (pieces.can_split and pieces.rough(at_nodes.log_marginal, _TOLERANCE).any()):
+        if not (finer := pieces.refined(at_nodes.log_marginal, _TOLERANCE)):
             return Fit(values, prior, learned, pieces, at_nodes)
-        pieces = pieces.split(pieces.index)
+        pieces = finer
 
 
 def _checked_total(total: int, listed: int) -> int:
@@ -86,6 +86,19 @@ def _checked(z: ArrayLike) -> tuple[Floats, float]:
         raise ValueError(f"z is {kind} at index {bad[0]} (values that cannot be used: {len(bad)} of {len(values)}).")
     values.flags.writeable = False
     return values, largest
+
+
+def _lower_and_upper(z: Floats, near: Floats, far: Floats, cut_off: float) -> tuple[Floats, Floats]:
+    """From the bounds at |z|, which it overwrites. The interval excludes zero where |z| is above `cut_off`."""
+    # A bound can be tinier than the tolerance, so its side of zero comes from the chance of the wrong sign.
+    excludes_zero = np.abs(z) > cut_off
+    wrong_side = np.flatnonzero((near > 0) != excludes_zero)
+    near[wrong_side] = NEAR_ZERO * excludes_zero[wrong_side]
+    np.maximum(far, np.maximum(near, 0), out=far)
+    sign = np.copysign(1.0, z)
+    near *= sign
+    far *= sign
+    return np.minimum(near, far) + 0.0, np.maximum(near, far) + 0.0  # adding 0 turns −0 into 0
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -122,7 +135,7 @@ class Fit:
 
     def per_gene(self, summary: Summary, tolerance: float = _TOLERANCE) -> Floats:
         """Any summary of the posterior at |z|, for every gene, in time linear in their number."""
-        return self._curve(summary, tolerance)(self.z)
+        return self._look_up(self._curve(summary, tolerance))[0]
 
     def _curve(self, summary: Summary, tolerance: float) -> Curve:
         learned, at_nodes = self._learned, self._at_nodes
@@ -132,26 +145,39 @@ class Fit:
 
         return Curve(function, self._pieces, tolerance)
 
-    def _look_up(self, name: Hashable, summary: Summary, tolerance: float) -> Floats:
+    def _kept_curve(self, name: Hashable, summary: Summary, tolerance: float) -> Curve:
         if name not in self._curves:
             self._curves[name] = self._curve(summary, tolerance)
-        return self._curves[name](self.z)
+        return self._curves[name]
+
+    def _look_up(self, *curves: Curve) -> Floats:
+        return look_up(curves, self.z, np.empty((len(curves), len(self.z))))
 
     @cached_property
-    def coefficient(self) -> Floats:
-        coefficient = self._look_up("coefficient", lambda posterior: posterior.coefficient, _TOLERANCE)
+    def _moments(self) -> Floats:
+        """The coefficient, the sd and the mean. They are mostly wanted together, and share one pass."""
+        coefficient, sd, mean = moments = np.empty((3, len(self.z)))
+        curves = (
+            self._kept_curve("coefficient", lambda posterior: posterior.coefficient, _TOLERANCE),
+            self._kept_curve("sd", lambda posterior: posterior.sd, _SD_TOLERANCE),
+        )
+        look_up(curves, self.z, moments[:2])
         np.clip(coefficient, 0, 1, out=coefficient)
-        coefficient.flags.writeable = False  # the mean is made from it later
-        return coefficient
+        np.abs(sd, out=sd)
+        np.multiply(coefficient, self.z, out=mean)
+        return moments
 
-    @cached_property
-    def mean(self) -> Floats:
-        return self.coefficient * self.z
+    @property
+    def coefficient(self) -> Floats:
+        return self._moments[0]
 
-    @cached_property
+    @property
     def sd(self) -> Floats:
-        sd = self._look_up("sd", lambda posterior: posterior.sd, _SD_TOLERANCE)
-        return np.abs(sd, out=sd)
+        return self._moments[1]
+
+    @property
+    def mean(self) -> Floats:
+        return self._moments[2]
 
     @cached_property
     def wrong_sign(self) -> Floats:
@@ -171,7 +197,8 @@ class Fit:
 
     def _probability(self, name: str) -> Floats:
         # In logs, so that a tiny probability keeps its digits.
-        logs = self._look_up(name, lambda posterior: np.log(getattr(posterior, name) + TINY), 5 * _TOLERANCE)
+        curve = self._kept_curve(name, lambda posterior: np.log(getattr(posterior, name) + TINY), 5 * _TOLERANCE)
+        (logs,) = self._look_up(curve)
         probability = np.exp(logs, out=logs)
         probability[probability < 2 * TINY] = 0
         return np.minimum(probability, 1, out=probability)
@@ -181,17 +208,14 @@ class Fit:
         if not 0 < level < 1:
             raise ValueError(f"level must be between 0 and 1; got {level}.")
         tail = (1 - level) / 2
-        near = self._look_up(("near", level), lambda posterior: posterior.quantile(tail), _BOUND_TOLERANCE)
-        far = self._look_up(("far", level), lambda posterior: posterior.quantile(1 - tail), _BOUND_TOLERANCE)
-        # A bound can be tinier than the tolerance, so its side of zero comes from the chance of the wrong sign.
-        excludes_zero = np.abs(self.z) > self.sign_cut_off(tail)
-        wrong_side = np.flatnonzero((near > 0) != excludes_zero)
-        near[wrong_side] = NEAR_ZERO * excludes_zero[wrong_side]
-        np.maximum(far, np.maximum(near, 0), out=far)
-        sign = np.copysign(1.0, self.z)
-        near *= sign
-        far *= sign
-        return np.minimum(near, far) + 0.0, np.maximum(near, far) + 0.0  # adding 0 turns −0 into 0
+        near, far = self._look_up(
+            self._kept_curve(("near", level), lambda posterior: posterior.quantile(tail), _BOUND_TOLERANCE),
+            self._kept_curve(("far", level), lambda posterior: posterior.quantile(1 - tail), _BOUND_TOLERANCE),
+        )
+        cut_off = self.sign_cut_off(tail)
+        for span in chunks(len(self.z)):
+            near[span], far[span] = _lower_and_upper(self.z[span], near[span], far[span], cut_off)
+        return near, far
 
     def sign_cut_off(self, chance: float) -> float:
         """The |z| above which the chance of the wrong sign is under `chance`."""
@@ -218,7 +242,7 @@ class Fit:
         """Independent joint draws of τ and θ, in batches of a few million values at most."""
         if size < 1:
             raise ValueError(f"size must be at least 1; got {size}.")
-        return draw_batches(self._learned, self.z, self._at_nodes.z, size, np.random.default_rng(rng))
+        return draw_batches(self._learned, self.z, np.sort(self._at_nodes.z), size, np.random.default_rng(rng))
 
     def sample(self, size: int, rng: Seed = None) -> Floats:
         """Independent joint draws of θ, of shape (size, n)."""

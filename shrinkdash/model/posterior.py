@@ -7,10 +7,11 @@ import numpy as np
 from scipy.special import expit, ndtr, ndtri
 
 from shrinkdash.common.arrays import Floats
-from shrinkdash.model.likelihood import LOG_ROOT_2PI
+from shrinkdash.model.likelihood import LOG_ROOT_2PI, TINY
 
 NEAR_ZERO = 1e-12  # far inside the narrowest component
 _MOST_STEPS = 80
+_SURELY_BELOW = 8.3  # standard deviations, beyond which ndtr rounds to 1
 
 
 def normal_density(x: Floats) -> Floats:
@@ -82,42 +83,53 @@ class Posterior:
         side = np.where(below_zero > probability, -1.0, 1.0)
         target = np.where(side < 0, 1 - probability, probability) - self.at_zero
         rows = np.flatnonzero((side < 0) | (below_zero + self.at_zero < probability))
-        start = side * (self.mean + ndtri(probability) * self.sd)
         result = np.zeros(len(self.z))
-        result[rows] = side[rows] * self._solve(target[rows], start[rows], (side * self.z)[rows], self.weights[rows])
+        result[rows] = side[rows] * self._solve(target[rows], (side * self.z)[rows], self.weights[rows])
         return result
 
     def _standardise(self, theta: Floats, z: Floats) -> Floats:
-        k = self._k[1:]
-        gap = np.multiply.outer(z, -k)
-        gap += theta[:, None]
-        gap *= k**-0.5
-        return gap
+        root = np.sqrt(self._k[1:])
+        return np.column_stack([theta, z]) @ np.array([1 / root, -root])
 
     def _spread_cdf(self, theta: Floats, z: Floats, weights: Floats) -> tuple[Floats, Floats]:
         """The distribution function without the first variance, and the standardised theta."""
         gap = self._standardise(theta, z)
-        below = np.zeros_like(gap)
-        weighed = weights[:, 1:] > 0  # at large z, most variances have no weight
-        below[weighed] = ndtr(gap[weighed])
+        # ndtr is slow. It is needless where a variance has no weight, as at large z, or lies wholly below theta.
+        below = np.ones_like(gap)
+        needed = (gap < _SURELY_BELOW) & (weights[:, 1:] > 0)
+        below[needed] = ndtr(gap[needed])
         return np.vecdot(weights[:, 1:], below), gap
 
-    def _solve(self, target: Floats, start: Floats, z: Floats, weights: Floats) -> Floats:
-        """The positive root, by Newton steps in log θ (roots span many orders of size) kept inside a bracket."""
-        roots, rows = np.empty(len(z)), np.arange(len(z))
+    def _rough_root(self, target: Floats, z: Floats, weights: Floats) -> Floats:
+        """The root if the posterior were a spike at zero and one normal, with the same first two moments of k."""
+        mean, square = (weights @ np.column_stack([self._k, self._k**2]) + TINY).T
+        k = square / mean
+        share_above = (1 - weights[:, 0] - target) * k / mean
+        return k * z - np.sqrt(k) * ndtri(np.clip(share_above, 1e-9, 1 - 1e-9))
+
+    def _solve(self, target: Floats, z: Floats, weights: Floats) -> Floats:
+        """The positive root, by Halley's steps in log θ (roots span many orders of size) kept inside a bracket."""
+        roots, rows, k = np.empty(len(z)), np.arange(len(z)), self._k[1:]
         low, high = np.full(len(z), NEAR_ZERO), np.maximum(z, 0) * (1 + 1e-12) + 10
-        theta = np.clip(start, 1e-3, high)
+        theta = np.clip(self._rough_root(target, z, weights), 1e-2, high)
         for _ in range(_MOST_STEPS):
             if not len(rows):
                 break
             cdf, gap = self._spread_cdf(theta, z[rows], weights)
             miss = cdf - target[rows]
-            slope = theta * ((weights[:, 1:] * normal_density(gap)) @ self._k[1:] ** -0.5)
             low, high = np.where(miss < 0, theta, low), np.where(miss < 0, high, theta)
-            newton = theta * np.exp(np.clip(-miss / np.maximum(slope, 1e-200), -50, 50))
-            better = np.where((low <= newton) & (newton <= high), newton, np.sqrt(low) * np.sqrt(high))
-            roots[rows] = better
-            moving = np.abs(better - theta) > 1e-5 * np.minimum(theta, 1) + 1e-14 * theta
+            heights = normal_density(gap)
+            heights *= weights[:, 1:]
+            density = np.maximum(heights @ k**-0.5, 1e-100)
+            heights *= gap
+            newton, bend = -miss / (theta * density), 1 - theta * (heights @ (1 / k)) / density
+            step = newton / np.clip(1 + newton * bend / 2, 0.5, 2)
+            better = theta * np.exp(np.clip(step, -50, 50))
+            is_inside = (low <= better) & (better <= high)
+            roots[rows] = better = np.where(is_inside, better, np.sqrt(low) * np.sqrt(high))
+            # A step of Halley's leaves about the cube of its length, and halving the bracket as much as it moved.
+            close_enough = np.where(is_inside, 2e-3, 1e-7) * np.minimum(theta, 1) + 1e-14 * theta
+            moving = np.abs(better - theta) > close_enough
             rows, weights = rows[moving], weights[moving]
             theta, low, high = better[moving], low[moving], high[moving]
         return roots

@@ -56,7 +56,12 @@ class Form(Generic[Settings]):
                 raise Refusal(f"Type a number such as {_shown(_SUGGESTED[name][3])}, then press Enter.") from error
 
         offered = map(_shown, sorted({*_SUGGESTED[name], *getattr(self.settings, name)}))
-        look = {"accept_new_options": True, "select_all": False, "placeholder": "Choose or type", "disabled": bool(idle)}
+        look = {
+            "accept_new_options": True,
+            "select_all": False,
+            "placeholder": "Choose or type",
+            "disabled": bool(idle),
+        }
         self._several(name, list(offered), _shown, parsed, help=idle or declared.hint, **look)
 
     def _several(

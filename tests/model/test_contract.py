@@ -147,3 +147,23 @@ def test_the_largest_total_still_tells_signals_from_chance(prior):
 def test_bad_settings_are_refused(settings):
     with pytest.raises(Refusal):
         StudentT(**settings)
+
+
+@pytest.mark.parametrize("prior", [StudentT(), *(prior for prior in EVERY if prior.point_mass)], ids=repr)
+def test_bounds_are_right_for_every_gene_where_they_leave_zero(prior):
+    rng = np.random.default_rng(7)
+    z = rng.normal(size=60_000) + (rng.random(60_000) < 0.2) * rng.standard_cauchy(60_000)
+    result = fit(z, prior)
+    genes = np.concatenate(
+        [
+            np.flatnonzero(np.abs(np.abs(z) - result.cut_off(leaves)) < 0.02)
+            for leaves in (
+                lambda posterior: posterior.quantile(0.025) >= 0,
+                lambda posterior: posterior.quantile(0.025) > 1e-4,
+                lambda posterior: posterior.quantile(0.975) > 1e-4,
+            )
+        ]
+    )
+    exact = result.at(z[genes])
+    assert len(genes) > 20
+    assert_allclose(result.subset(genes).interval(), [exact.quantile(0.025), exact.quantile(0.975)], atol=5e-5)

@@ -4,28 +4,17 @@
 """
 
 import contextlib
-import io
 from collections.abc import Iterator
 
 import pandas as pd
 
-from benchmarks.real_matrices import NULL_GROUPS, load, null_columns
+from benchmarks.real_matrices import NULL_GROUPS, compared, null_columns, uploaded
 from benchmarks.regimes import print_markdown
 from shrinkdash.analysis import Model, Source, analyse
-from shrinkdash.inputs import Design, read_table
-from shrinkdash.inputs.table import Table
 from shrinkdash.model.priors import PRIORS
 from shrinkdash.refusal import Refusal
 
 SIZES, SPLITS, LONG = (3, 4, 8), 150, 20
-
-
-def _uploaded(name: str) -> Table:
-    study, group = NULL_GROUPS[name]
-    matrix, sink = load(study), io.BytesIO()
-    frame = pd.DataFrame(matrix.values, pd.Index(matrix.probes, name="probe")).iloc[:, matrix.columns(group)]
-    frame.add_prefix("sample").to_csv(sink, float_format="%.6f")
-    return read_table(sink.getvalue(), "matrix.csv")
 
 
 def _lengths(source: Source) -> dict[str, int]:
@@ -41,12 +30,10 @@ def list_lengths() -> pd.DataFrame:
     """A row for each split, indexed by its group, and a column for each list. Each goes the way of an upload."""
     rows, groups = [], []
     for name in NULL_GROUPS:
-        table = _uploaded(name)
+        table = uploaded(NULL_GROUPS[name][0])
         for size in SIZES:
             for split in null_columns(name, size, SPLITS):
-                case, control = (tuple(f"sample{column}" for column in side) for side in split)
-                design = Design(case_columns=case, control_columns=control, matrix_scale="log2")
-                rows.append(_lengths(Source(table, design=design)))
+                rows.append(_lengths(compared(table, *split)))
                 groups.append(name)
     return pd.DataFrame(rows, groups)
 

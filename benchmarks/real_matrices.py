@@ -10,7 +10,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from shrinkdash.analysis import Source
 from shrinkdash.common.arrays import Floats, Ints
+from shrinkdash.inputs import Design, read_table
+from shrinkdash.inputs.table import Table
 
 # Each makes `x`, the log expression values with probes in rows, and `samples`, whose `group` is the study's own.
 _STUDIES = {
@@ -59,6 +62,19 @@ def load(study: str) -> RealMatrix:
         probes = (folder / "probes").read_text().splitlines()
         values = np.fromfile(folder / "values").reshape(len(probes), -1)
         return RealMatrix(values, probes, pd.read_csv(folder / "samples"))
+
+
+def uploaded(study: str) -> Table:
+    """The matrix as a CSV file that has been read."""
+    matrix = load(study)
+    frame = pd.DataFrame(matrix.values, pd.Index(matrix.probes, name="probe")).add_prefix("sample")
+    return read_table(frame.to_csv(float_format="%.6f").encode(), "matrix.csv")
+
+
+def compared(table: Table, case: Ints, control: Ints) -> Source:
+    """Two sets of the columns of an `uploaded` matrix."""
+    first, second = (tuple(f"sample{column}" for column in side) for side in (case, control))
+    return Source(table, design=Design(case_columns=first, control_columns=second, matrix_scale="log2"))
 
 
 def null_columns(name: str, size: int, count: int) -> Iterator[tuple[Ints, Ints]]:

@@ -1,0 +1,1 @@
+"""Whether a list holds up in other samples, and how many it would take."""

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from shrinkdash.figures import comparison
-from shrinkdash.ui import list_cards, shell, state
+from shrinkdash.ui import list_cards, replication, shell, state
 from shrinkdash.ui.widgets import show_chart, show_charts, show_rows
 from shrinkdash.wording import advice, summary
 
@@ -12,6 +12,7 @@ analysis = state.current_analysis()
 finding, suggestion = advice.advice_text(analysis)
 st.markdown(f"**{suggestion}** {finding}")
 list_cards.estimated_errors(analysis)
+replication.show(analysis)
 
 details = st.expander("For the statistician: standard errors, τ and the fit", key="evidence", on_change="rerun")
 if details.open:

@@ -20,10 +20,13 @@ _DIGIT_SCALES = np.array(
 )
 
 
-def _trimmed(values: Floats) -> Floats:
+def trimmed(values: Floats) -> Floats:
     """Further digits would be beyond the quadrature's accuracy, and would nearly double a file's size."""
     scale = _DIGIT_SCALES.take((values.view(np.int64) >> 52) & 2047)
     return np.rint(values * scale) / scale
+
+
+_trimmed = trimmed  # until joint/table.py has moved
 
 
 def computed_columns(analysis: Analysis, rows: Ints, *, with_bounds: bool = True) -> Columns:
@@ -47,9 +50,9 @@ def computed_columns(analysis: Analysis, rows: Ints, *, with_bounds: bool = True
         if scale:
             more["effect"] = fit.coefficient * scale.whole
             more |= {f"effect_{name}": bound * scale.per_z for name, bound in bounds.items()}
-        first |= {f"{key}_{name}": _trimmed(values + blank) for name, values in main.items()}
+        first |= {f"{key}_{name}": trimmed(values + blank) for name, values in main.items()}
         first[f"{key}_selected"] = analysis.lists[key].holds(places)
-        later |= {f"{key}_{name}": _trimmed(values + blank) for name, values in more.items()}
+        later |= {f"{key}_{name}": trimmed(values + blank) for name, values in more.items()}
 
     leading = analysis.recommended_prior
     shared: Columns = {}
@@ -58,13 +61,13 @@ def computed_columns(analysis: Analysis, rows: Ints, *, with_bounds: bool = True
     shared["recommended"] = analysis.recommended.holds(places)
     shared["recommended_effect"] = later[f"{leading}_effect"] if scale else first[f"{leading}_mean"]
     if least := least_effect(ranking, analysis.rule.true_fold_change, "true_fold_change"):
-        shared["true_fold_chance"] = _trimmed(chance_of_effect(ranking, analysis.fits[leading], rows, least))
+        shared["true_fold_chance"] = trimmed(chance_of_effect(ranking, analysis.fits[leading], rows, least))
     shared["z_rank"] = pa.array(places + 1, mask=places < 0)
     if study.signed:
         sign = ranking.directions(rows)
         shared["direction"] = _words(["up", "down"], np.select([sign > 0, sign < 0], [0, 1], 2))
     shared["tier"] = _words([tier.name for tier in analysis.tiers], analysis.tier_of(places))
-    shared |= {"p_from_z": _trimmed(p_from_z(ranking.z_by_row[rows])), "bh_q": _trimmed(ranking.q[places] + blank)}
+    shared |= {"p_from_z": trimmed(p_from_z(ranking.z_by_row[rows])), "bh_q": trimmed(ranking.q[places] + blank)}
     shared["bh_selected"] = analysis.bh.holds(places)
     if ranking.null:
         shared["z_before_null"] = study.z[rows]

@@ -4,7 +4,7 @@ from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.wording.advice import named
 from shrinkdash.wording.summary import up_means
 
-COLUMN_KEY = {
+_EVERY_TABLE = {
     "z": "The gene's evidence on a common scale: 2 is about p = 0.05. Empty if the row was not used; see note.",
     "…_selected": "Whether that prior, or Benjamini–Hochberg (bh) at 5%, selects the gene.",
     "…_mean": "The shrunken z. It is not a fold change.",
@@ -39,4 +39,4 @@ def column_key(analysis: Analysis) -> dict[str, str]:
         first["direction"] = f"{up_means(study)} So does a positive z or effect."
     if study.symbols is not None and not analysis.ranking.has_own_symbols:
         first["symbol"] = "The gene's symbol, from the annotation."
-    return first | COLUMN_KEY
+    return first | _EVERY_TABLE

@@ -1,10 +1,14 @@
 """Charts that set the priors side by side."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis.lists import GeneList
+from shrinkdash.analysis.ranking import Ranking
+from shrinkdash.analysis.recommended import RECOMMENDED
 from shrinkdash.common.arrays import Floats, log_spaced
 from shrinkdash.figures.chart import GREY, SLATE, Axis, Bars, Chart, Guide, Layer, Line, Points
 from shrinkdash.figures.volcano import hover_texts
@@ -63,6 +67,21 @@ def coefficients(analysis: Analysis) -> Chart:
     return Chart("coefficients", "How much of each effect is kept", x, y, layers, note=note)
 
 
+def length_axis(ranking: Ranking) -> Axis:
+    powers = [(10.0**power, f"{10**power:,}") for power in range(len(str(ranking.used)))]
+    return Axis(f"{ranking.unit.capitalize()}s in the list", log=True, ticks=powers)
+
+
+def list_marks(marks: list[tuple[GeneList, float, float]]) -> list[Layer]:
+    """A dot for each list at its x and y, and a ring for the recommended. Later ones are smaller, so that all show."""
+    layers: list[Layer] = []
+    for later, (one, x, y) in enumerate(reversed(marks)):
+        dot = Points([x], [y], one.colour, one.label, 8 + 2 * later)
+        is_ring = one.key == RECOMMENDED
+        layers.insert(0, replace(dot, colour=SLATE, size=dot.size + 6, marker="ring") if is_ring else dot)
+    return layers
+
+
 def list_size_against_fdr(analysis: Analysis) -> Chart:
     ranking, least = analysis.ranking, _RATE_TICKS[0][0]
     sizes = log_spaced(ranking.used, 300)
@@ -70,25 +89,17 @@ def list_size_against_fdr(analysis: Analysis) -> Chart:
         Line(sizes, np.maximum(ranking.q[sizes - 1], least), SLATE, width=1.5),
         Guide("y", analysis.rule.recommended_fdr),
     ]
-    layers += [
-        Points([one.passing], [max(one.fdr, least)], one.colour, one.label, size)
-        for one, size in zip(analysis.all_lists, range(8 + 2 * len(analysis.lists), 0, -2), strict=False)
-        if one.fdr is not None
-    ]
-    if (rate := analysis.recommended.fdr) is not None:
-        ring = 16 + 2 * len(analysis.lists)
-        layers.append(Points([analysis.recommended.passing], [max(rate, least)], SLATE, "Recommended", ring, "ring"))
+    lists = (analysis.recommended, *analysis.all_lists)
+    layers += list_marks([(one, one.passing, max(one.fdr, least)) for one in lists if one.fdr is not None])
     note = "The line is each gene's own FDR, and a list's dot is the rate at its cut-off."
     if ranking.q[0] < least:
         note += " Rates under 0.01% are drawn at 0.01%."
     if analysis.recommended.is_filtered:
         note += " Sizes are before the fold-change filter."
-    powers = [(10.0**power, f"{10**power:,}") for power in range(len(str(ranking.used)))]
-    x = Axis(f"{ranking.unit.capitalize()}s in the list", log=True, ticks=powers)
     y = Axis(
         "Estimated false discovery rate", log=True, limits=(max(ranking.q[0] / 5, least) / 1.5, 1.2), ticks=_RATE_TICKS
     )
-    return Chart("list_size", "A longer list holds more false discoveries", x, y, layers, note=note)
+    return Chart("list_size", "A longer list holds more false discoveries", length_axis(ranking), y, layers, note=note)
 
 
 def fitted_distributions(analysis: Analysis, fits: list[Fit]) -> Chart:

@@ -38,6 +38,9 @@ class FollowUp:
     def at(self, samples: int) -> Floats:
         return self.chances[SIZES.index(samples)]
 
+    def first(self, count: int) -> "FollowUp":
+        return FollowUp(self.rows[:count], self.chances[:, :count])
+
     @property
     def needed(self) -> Floats:
         """For each gene, the least of `SIZES` that reaches `TARGET`; infinite where none does."""

@@ -37,6 +37,8 @@ def _compared_samples(source: Source) -> set[tuple[str, str]]:
 def _check(first: Source, second: Source) -> None:
     if not (first.study.signed and second.study.signed):
         raise Refusal("To replicate, a gene must change the same way twice, and one of these has no directions.")
+    if second.study.total_tests > np.isfinite(second.study.z).sum():
+        raise Refusal("The second study lists only its top genes, so it cannot show which of yours fail to replicate.")
     if shared := _compared_samples(first) & _compared_samples(second):
         raise Refusal(
             f"These comparisons share samples ({len(shared):,}), and so their noise: one cannot confirm the other."
@@ -48,9 +50,9 @@ def _check(first: Source, second: Source) -> None:
 def _on_common_scale(first: Study, second: Study) -> Floats | None:
     """The second study's effects, where both are logs of the same kind of ratio."""
     ours, theirs = first.effect, second.effect
-    if not (ours and theirs and ours.log_base and theirs.log_base) or ("odds" in ours.label) != (
-        "odds" in theirs.label
-    ):
+    if not (ours and theirs and ours.log_base and theirs.log_base):
+        return None
+    if ("odds" in ours.label) != ("odds" in theirs.label):
         return None
     return theirs.values * math.log(theirs.log_base, ours.log_base)
 

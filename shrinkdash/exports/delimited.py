@@ -8,6 +8,7 @@ from pyarrow import csv
 _FORMULA = r"^([\t\r]|\s*[=+\-@])"
 # Numbers in any locale, and placeholders such as "-", "---" and "--- /// ---".
 _HARMLESS = r"(?i)^ *([-+]([\d.,]+(e[-+]?\d+)?%?|inf|infinity|nan)|[-+][-+/ ]*) *$"
+_BATCH_ROWS = 8192  # a tenth faster than Arrow's 1,024
 _MAY_START_FORMULA = np.isin(np.arange(256), [*b"=+-@", *range(33)])
 
 
@@ -54,7 +55,7 @@ def row_lines(table: pa.Table, separator: str) -> pa.Buffer:
     # Arrow quotes either all text or none.
     quoting = "needed" if any(map(_needs_quotes, filter(is_text, columns))) else "none"
     sink = pa.BufferOutputStream()
-    options = csv.WriteOptions(include_header=False, delimiter=separator, quoting_style=quoting)
+    options = csv.WriteOptions(include_header=False, batch_size=_BATCH_ROWS, delimiter=separator, quoting_style=quoting)
     csv.write_csv(pa.table(columns, table.column_names), sink, options)
     return sink.getvalue()
 

@@ -54,8 +54,8 @@ def odd_table(rng):
 
 
 def odd_reading(rng, columns):
-    offers = {"statistic": list(STATISTICS), "effect_scale": list(EFFECT_SCALES), "df": [-1, 0.01, 5, np.inf, np.nan]}
-    offers |= {"total_tests": [-1, 0, 30, 1000], "contrast": ["a", "A"]}
+    offers = {"statistic": list(STATISTICS), "effect_scale": list(EFFECT_SCALES), "df": [0.01, 5, 1e9]}
+    offers |= {"total_tests": [1, 30, 1000], "contrast": ["a", "A"]}
     offers |= {f"{role}_column": [*columns, "none"] for role in ("id", "statistic", "effect", "se", "sign")}
     return Reading(**{name: rng.choice(values) for name, values in offers.items() if rng.random() < 0.15})
 

@@ -30,6 +30,7 @@ WAYS = {
     "Windows": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
     "UTF-16": lambda text: text.encode("utf-16"),
     "empty lines": lambda text: "\n" + text.replace("\n", "\n\n"),
+    "spaces at line ends": lambda text: text.replace("\n", " \n"),
     "no last line end": str.rstrip,
     "Excel's tabs": lambda text: resaved(text, "\t"),
     "Excel's commas": lambda text: resaved(text, ","),
@@ -42,7 +43,7 @@ WAYS = {
 def test_every_format_gives_the_values_and_the_groups(name, way):
     table = table_of(WAYS[way](MATRICES[name]))
     assert table.samples == SAMPLES
-    assert table.cells[list(SAMPLES)].to_numpy().tolist() == [row[1:] for row in VALUES]
+    assert table.cells[list(SAMPLES)].map(str.strip).to_numpy().tolist() == [row[1:] for row in VALUES]
     assert table.sample_annotations["genotype"] == GROUPS
 
 

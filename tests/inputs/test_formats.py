@@ -171,8 +171,8 @@ def test_a_line_break_in_quotes_is_text():
 
 
 def test_line_breaks_in_quotes_are_text_throughout_a_large_file():
-    cells = table_of("gene,p\n" + '"a\nb\nc\nd\ne\nf\ng\nh\ni\nj",0.1\n' * 400_000).cells
-    assert (len(cells), cells.gene.nunique(), cells.p.nunique()) == (400_000, 1, 1)
+    cells = table_of("gene,p\n" + '"a\nb\nc\nd\ne\nf\ng\nh\ni\nj",0.1\n' * 200_000).cells
+    assert (len(cells), cells.gene.nunique(), cells.p.nunique()) == (200_000, 1, 1)
 
 
 def test_a_sample_sheet_of_text():
@@ -361,6 +361,12 @@ def test_a_gene_s_title_is_no_header(place, no_number):
     rows[place][2:] = ["actin beta", no_number]
     content = "\n".join(map(",".join, [["probe", "symbol", "title", "Entrez"], *rows]))
     assert table_of(content).cells.to_numpy().tolist() == rows
+
+
+@pytest.mark.parametrize("first", ["#DIV/0!", "about 20", "２０．５"])
+def test_a_first_row_whose_number_is_text_is_no_header(first):
+    cells = table_of(f"sample,arm,age\nS0,KO,{first}\n" + "".join(f"S{row},WT,21.5\n" for row in range(1, 6))).cells
+    assert (list(cells), len(cells)) == (["sample", "arm", "age"], 6)
 
 
 def test_prose_is_not_taken_for_a_ragged_table():

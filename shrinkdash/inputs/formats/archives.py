@@ -8,7 +8,7 @@ from typing import IO
 import pyarrow as pa
 
 from shrinkdash.common.panics import is_failure
-from shrinkdash.inputs.formats.text import Opener
+from shrinkdash.inputs.formats.text import LINES_ABOVE, Opener
 from shrinkdash.inputs.limits import check_size
 from shrinkdash.refusal import Refusal
 
@@ -31,10 +31,11 @@ def content(opener: Opener, most_bytes: int | None = None) -> bytes:
 
 
 def read_all(stream: IO[bytes], most_bytes: int | None = None) -> bytes:
-    whole = io.BytesIO()
+    whole, lines = io.BytesIO(), 0
     while block := stream.read(1 << 22):
         whole.write(block)
-        check_size(size=whole.tell())
+        lines += block.count(b"\n")
+        check_size(size=whole.tell(), rows=lines - LINES_ABOVE)
         if most_bytes and whole.tell() > most_bytes:
             raise Refusal(f"The file is past the limit of {most_bytes >> 20:,} MB after decompression.")
     return whole.getvalue()

@@ -20,7 +20,7 @@ from shrinkdash.refusal import Refusal
 
 LONGEST_LINE = 1 << 22
 _UNUSED_SEPARATOR = "\x1f"
-_IN_QUOTES = r'^"([^"]*)"$'
+_IN_QUOTES = r'^"([^"]*)" *$'
 
 
 class StrayQuoteError(Refusal):

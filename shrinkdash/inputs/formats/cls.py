@@ -10,7 +10,7 @@ from shrinkdash.inputs.limits import check_size
 from shrinkdash.inputs.table import Table
 from shrinkdash.refusal import Refusal
 
-SIGNATURE = re.compile(r"\A\s*(?:[0-9]{1,9}[ \t]+[0-9]{1,9}[ \t]+1\s*\n\s*#|#numeric\s*\n)", re.IGNORECASE)
+SIGNATURE = re.compile(r"\A\s*(?:[0-9]{1,9}[ \t]+[0-9]{1,9}[ \t]+1[ \t]*\n\s*#|#numeric[ \t]*\n)", re.IGNORECASE)
 _BYTES_A_SAMPLE = 1000
 
 
@@ -54,7 +54,7 @@ def _classes(sizes: str, rest: str) -> list[str]:
 
 def _profiles(rest: str) -> dict[str, list[str]]:
     """Each is a line `#name`, and then its numbers."""
-    parts = [part.partition("\n") for part in re.split(r"(?m)^\s*?#", rest)[1:]]
+    parts = [part.partition("\n") for part in re.split(r"(?m)^[ \t]*#", rest)[1:]]
     profiles = [values.split() for _, _, values in parts]
     if len({len(values) for values in profiles}) != 1 or not profiles[0]:
         raise Refusal("Each profile of a numeric CLS file needs a line #name, and then a number for every sample.")

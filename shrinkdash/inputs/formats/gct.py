@@ -13,7 +13,7 @@ from shrinkdash.inputs.table import Table
 from shrinkdash.refusal import Refusal
 
 SIGNATURE = re.compile(r'\A\s*"?#1\.[23]"?[\t,; ]*$', re.MULTILINE)
-_START = re.compile(r'\s*"?#1\.[23][\s",;]+(?P<sizes>[0-9]{1,12}([\t",; ]+[0-9]{1,12})+)[\t",; ]*\n')
+_START = re.compile(r'\s*"?#1\.[23][\s",;]+(?P<sizes>[0-9]{1,12}([\t",; ]++[0-9]{1,12})+)[\t",; ]*\n')
 _NO_VALUE = ("-666", "na")  # as the programs that write GCT spell it
 
 

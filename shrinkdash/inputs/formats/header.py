@@ -52,13 +52,19 @@ def locate_header(rows: Sequence[Row], known: KnownNames) -> tuple[int | None, i
     wide = [index for index in above if 2 * _texts(rows[index]) > len(numeric) and extent(rows[index]) >= max(numeric)]
     wide = [index for index in wide if index in body] or [i for i in wide if i == above[-1] and _texts(rows[i]) > 1]
     if wide:
-        header = max(wide, key=lambda index: (_texts(rows[index]), index if len(numeric) == 1 else -index))
+        header = max(wide, key=lambda index: _header_merit(rows[index], index, len(numeric), known))
         if header < data[0] or _texts(rows[header]) >= len(numeric):
             return header, header + 1
     corner = rows[start][0]
     if len(numeric) > 1 and (not corner.strip() or known.is_label(corner)):
         return start, start + 1  # samples that are named by numbers
     return None, data[0]
+
+
+def _header_merit(row: Row, index: int, numeric: int, known: KnownNames) -> tuple[int, bool, int]:
+    """Of two rows alike, the later is a gene whose number is no number; over one column, the earlier is a title."""
+    is_narrow = numeric == 1 and _texts(row) <= 2
+    return _texts(row), any(map(known.is_label, row[:_COLUMNS_TO_JUDGE])), index if is_narrow else -index
 
 
 def _numeric_columns(rows: Sequence[Row]) -> list[int]:

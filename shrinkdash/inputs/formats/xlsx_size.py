@@ -18,7 +18,9 @@ _ADDRESS = rb"""[^<>]*?\sr\s*=\s*["']([A-Za-z]+)(\d+)"""
 _CELL = re.compile(_OPEN_CELL + rb"(?:%b)?" % _ADDRESS)
 _ROW_OR_CELL = re.compile(rb"""<(?:\w+:)?(?:(row)|c)(?=[\s>/])(?:[^<>]*?\sr\s*=\s*["']([A-Za-z]*)(\d+))?""")
 _SHARED_STRING = re.compile(rb"<(?:\w+:)?si\b")
-_STRING_NUMBER = re.compile(rb"""t\s*=\s*["']s["'][^<>]*>\s*(?:<(?:\w+:)?f\b[^>]*>[^>]*>)?<(?:\w+:)?v>\s*(\d{1,18})""")
+_STRING_NUMBER = re.compile(
+    rb"""t\s*=\s*["']s["'][^<>]{0,200}>\s*(?:<(?:\w+:)?f\b[^>]*>[^>]*>)?<(?:\w+:)?v>\s*(\d{1,18})"""
+)
 
 
 def check_unpacked_size(archive: zipfile.ZipFile) -> None:

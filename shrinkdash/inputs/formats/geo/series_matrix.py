@@ -14,7 +14,7 @@ from shrinkdash.refusal import Refusal
 SIGNATURE = re.compile(r'^"?!(Series|Sample)_\w+"?([\t,;]|$)', re.IGNORECASE | re.MULTILINE)
 _BEGIN = re.compile(rb'^"?!series_matrix_table_begin.*\n?', re.IGNORECASE | re.MULTILINE)
 _END = re.compile(rb'\n"?!series_matrix_table_end', re.IGNORECASE)
-_FIRST_ROW = re.compile(rb'^(?!"?!|[\s,;]*$)', re.MULTILINE)
+_FIRST_ROW = re.compile(rb'^(?!"?!|[ \t,;]*$)', re.MULTILINE)
 _SAMPLE_LINE = re.compile(rb'^"?!sample_.*', re.IGNORECASE | re.MULTILINE)
 
 

@@ -1,6 +1,7 @@
 """What is known about each sample, from the file itself and from a sample sheet."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -40,7 +41,7 @@ def read_annotations(table: Table, samples: Sequence[str], sheet: Table | None) 
 
 def label(value: str) -> str:
     """'Wild type', 'wild-type' and 'wildtype.' are one label, but CD4+ and CD4-, or AA, Aa and aa, are not."""
-    tidy = _STRAY_MARKS.sub("", " ".join(value.split())) or value
+    tidy = _STRAY_MARKS.sub("", " ".join(unicodedata.normalize("NFKC", value).split())) or value
     return tidy if _ALLELES.fullmatch(tidy.casefold()) else tidy.casefold()
 
 

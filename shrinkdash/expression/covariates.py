@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 
 from shrinkdash.common.arrays import Floats, Ints
 from shrinkdash.expression.annotations import spelt_alike
 from shrinkdash.expression.terms import codes, indicators
 from shrinkdash.inputs.layouts.names import key
+from shrinkdash.inputs.numbers import fractions, numbers
 
 Kind = Literal["individual", "batch", "category", "number"]
 
@@ -31,7 +33,7 @@ _NAMED: dict[Kind, re.Pattern[str]] = {
     "batch": re.compile(rf".*batch.*|({_QUALIFIER})*({_BATCH})s?({_QUALIFIER}|{_BATCH})*"),
 }
 _LONGEST_NAME = 40
-_MEASURE = re.compile(r"([-+]?\d{0,15}[.,]?\d{1,20}(?:[eE][-+]?\d\d?)?) ?([^\d\s].{0,20})?")
+_WITH_UNIT = re.compile(r"([-+]?[\d.,]+) ?([^\d\s.,]\D{0,20})")
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,17 +70,23 @@ def read_covariate(name: str, values: Mapping[str, str], samples: Sequence[str])
     labels = tuple(alike.get(sample, "") for sample in samples)
     if kind := named_kind(name):
         return Covariate(name, kind, labels)
-    numbers = _numbers(labels)
-    return Covariate(name, "category" if numbers is None else "number", labels, numbers)
+    found = _numbers(labels)
+    return Covariate(name, "category" if found is None else "number", labels, found)
 
 
 def _numbers(labels: Sequence[str]) -> Floats | None:
     """Measurements, all in the same unit if they have one. A repeated 1, 2, 3 is a code and no measurement."""
-    found = {name: _MEASURE.fullmatch(name) for name in labels if name}
-    measures = {name: match for name, match in found.items() if match}
-    if len(found) < 3 or len(measures) < len(found) or len({(m[2] or "").rstrip("s") for m in measures.values()}) > 1:
+    if len(set(labels) - {""}) < 3:
         return None
-    numbers = np.array([float(measures[name][1].replace(",", ".")) if name else np.nan for name in labels])
-    levels, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
+    split = [match.groups() if (match := _WITH_UNIT.fullmatch(name)) else (name, "") for name in labels]
+    units = {unit.lower().removesuffix("s") for number, unit in split if number}
+    cells = [number for number, _ in split] if len(units) == 1 else list(labels)
+    marks = fractions(cells)
+    found = numbers(pd.Series(cells, dtype=str), max(marks, key=marks.__getitem__))
+    found[np.isinf(found)] = np.nan
+    levels, counts = np.unique(found[~np.isnan(found)], return_counts=True)
+    # Stray text among numbers is an unknown number, which is asked about. It must not make each number a category.
+    if len(levels) < 3 or counts.sum() < 0.75 * np.count_nonzero(labels):
+        return None
     is_code = levels[0] in (0, 1) and np.all(np.diff(levels) == 1) and counts.min() > 1
-    return None if is_code else numbers
+    return None if is_code else found

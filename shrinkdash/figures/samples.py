@@ -122,7 +122,7 @@ def gene_heatmap(analysis: Analysis, chosen: Sequence[int] | Ints = ()) -> Chart
     rows = rows[np.argsort(study.z[rows] < 0, kind="stable")]
     order = _in_groups(experiment)
     values = experiment.values[np.ix_(rows, order)]
-    kind = "ticked" if len(chosen) else "recommended"
+    kind = "chosen" if len(chosen) else "recommended"
     return heatmap_chart(
         "heatmap",
         f"The {kind} genes in each sample",

@@ -31,6 +31,7 @@ def test_a_name_says_whether_it_is_a_pair_or_a_batch(kind, names):
     [
         (["31", "45.5", "60", "31"], [31, 45.5, 60, 31]),
         (["1 year", "2,5 years", "7 years", ""], [1, 2.5, 7, np.nan]),
+        (["1,047.5", "3.5", "８", "#VALUE!"], [1047.5, 3.5, 8, np.nan]),
         (["1", "2", "3", "1", "2", "3"], None),
         (["3 days", "2 weeks", "5 days"], None),
     ],

@@ -116,7 +116,7 @@ def _text(opener: Opener) -> Text:
         raise NotTextError
     text = read_text(opener)
     if _MARKUP.match(text.head()):
-        raise NotTextError("a web page, a drawing or a document")
+        raise NotTextError("a web page, a drawing, JSON or a document")
     return text
 
 

@@ -18,6 +18,7 @@ _FRACTIONS = {
     ",": re.compile(r"[-+−]?\d*,\d+(e[-+]?\d+)?", re.IGNORECASE),
 }
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
+_NEGATIVE_WITH_COMMA = r"^[-−](0,\d+|\d+,(\d\d?|\d{4,}))$"
 _MISSING_AS_TYPED = pa.array(_MISSING_WORDS, pa.large_string())
 _LONGEST_MISSING = pa.scalar(max(map(len, _MISSING_WORDS)))
 _MISSING = frozenset(word.lower() for word in _MISSING_WORDS)
@@ -78,10 +79,19 @@ def _chunk_numbers(typed: pa.Array, decimal: str) -> Floats:
         return _floats(text, present)
     except pa.ArrowInvalid:
         values = _floats(text, pc.match_substring_regex(text, _PLAIN)).copy()
+    if decimal == "." and _has_own_commas(typed):
+        return _chunk_numbers(typed, ",")
     odd = np.isnan(values) & as_mask(present)
     text = respelled(typed.filter(odd), decimal)
     values[odd] = _floats(text, pc.match_substring_regex(text, _PLAIN))
     return values
+
+
+def _has_own_commas(typed: pa.Array) -> bool:
+    """A column pasted from another locale. "79,82" may be two counts, but "-1,25" is a number."""
+    if not pc.any(pc.match_substring(typed, ",")).as_py() or pc.any(pc.match_substring(typed, ".")).as_py():
+        return False
+    return bool(pc.any(pc.match_substring_regex(typed, _NEGATIVE_WITH_COMMA)).as_py())
 
 
 def _floats(text: pa.Array, wanted: pa.BooleanArray) -> Floats:

@@ -59,6 +59,9 @@ SAVED = {
     "a header typed with spaces": TSV.replace("\t", " ", 2),
     "semicolons and decimal commas": FRAME.to_csv(index=False, sep=";", decimal=","),
     "quoted decimal commas": FRAME.to_csv(index=False, decimal=","),
+    "decimal commas in one column": FRAME.assign(
+        logFC=FRAME.logFC.astype(str).str.replace(".", ","), mean=1.5, sd=2.5
+    ).to_csv(index=False, sep=";"),
     "aligned": FRAME.to_string(index=False, float_format="%.12g"),
     "space after commas": FRAME.to_csv(index=False, quoting=1).replace(",", ", "),
     "R's short header": R_TABLE,

@@ -75,6 +75,7 @@ class Figure:
 
 
 Part = Text | Bullets | Facts | Rows | Cards | Figure
+Methods = tuple[str, list[str]]  # a paragraph and its references
 
 
 def to_html(title: str, byline: str, sections: Mapping[str, Sequence[Part]]) -> bytes:

@@ -56,6 +56,16 @@ def gene_set_charts(workspace: Workspace) -> list[Chart]:
     return list(filter(None, [current and leading_sets(current), sets_by_comparison(results)]))
 
 
+def _joint_charts(workspace: Workspace) -> list[Chart]:
+    if len(workspace.comparisons) < 2:
+        return []
+    from shrinkdash.figures.joint import joint_charts  # one comparison needs none of what these import
+    from shrinkdash.workspace.together import joint_or_none
+
+    joint = joint_or_none(workspace)
+    return joint_charts(joint) if joint else []
+
+
 def prior_charts(analysis: Analysis) -> list[Chart]:
     return [
         comparison.coefficients(analysis),
@@ -72,6 +82,7 @@ def paper_charts(workspace: Workspace) -> list[Chart]:
         *(samples.sample_charts(experiment) if experiment else ()),
         *chosen_genes_samples(workspace),
         *gene_set_charts(workspace),
+        *_joint_charts(workspace),
     ]
 
 

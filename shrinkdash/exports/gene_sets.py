@@ -20,6 +20,7 @@ COLUMN_KEY = {
     "rank": f"1 is the clearest. Empty for a set with under {FEWEST_GENES} measured genes, or all of them",
     "genes": "How many of the set's genes were measured",
     "direction": "up or down, against the other genes",
+    "higher_in": "The side that this direction means, where the sides have names",
     "p": "Two-sided, allowing for the set's own correlation. Only from an expression matrix",
     "fdr": "Benjamini–Hochberg's, over the ranked sets",
     "correlation": "The mean correlation between the residuals of the set's genes",
@@ -41,10 +42,11 @@ def _table(result: Enrichment) -> pa.Table:
         "rank": pa.array(np.arange(1, len(order) + 1), mask=unranked),
         "genes": standing.sizes[order],
     }
+    is_down = pa.array(1 * (result.directions(order) <= 0), mask=unranked)
     if result.signed:
-        columns["direction"] = pa.array(["down", "up"]).take(
-            pa.array(1 * (result.directions(order) > 0), mask=unranked)
-        )
+        columns["direction"] = pa.array(["up", "down"]).take(is_down)
+        if sides := result.analysis.study.sides:
+            columns["higher_in"] = pa.array(sides).take(is_down)
     numbers: dict[str, np.ndarray | None] = {"p": standing.p, "fdr": standing.fdr, "correlation": standing.correlation}
     numbers["mean_effect"] = result.mean_effect
     for held in result.held:

@@ -1,12 +1,15 @@
 """The analysis as a short paper, in one HTML file that opens offline and prints on A4."""
 
+import hashlib
+
 import pandas as pd
 
 from shrinkdash import __version__
 from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.common.arrays import Ints
+from shrinkdash.common.text import shortened
 from shrinkdash.exports import gallery
-from shrinkdash.exports.document import Bullets, Card, Cards, Facts, Figure, Part, Rows, Text, to_html
+from shrinkdash.exports.document import Bullets, Card, Cards, Facts, Figure, Methods, Part, Rows, Text, to_html
 from shrinkdash.exports.provenance import provenance, settings_used
 from shrinkdash.figures.diagnostics import diagnostic_charts
 from shrinkdash.figures.samples import sample_charts
@@ -23,23 +26,27 @@ from shrinkdash.workspace.gene_sets import enrichment
 MOST_ROWS = 10_000
 _ROWS_PRINTED, _ROWS_WHEN_EMPTY = 40, 20
 _SAMPLES_PRINTED = 60
-_SETS_PRINTED = 15
-
-Methods = tuple[str, list[str]]  # a paragraph and its references
+_SETS_PRINTED = 10
 
 
 def report(workspace: Workspace) -> bytes:
     """Of the current comparison, with what the others add to it."""
     analysis = workspace.analysis()
     gene_sets, gene_set_methods = _gene_sets(workspace)
+    several, joint_methods = _several_comparisons(workspace)
     sections = {
-        "The question": [Text(wording.question(analysis)), Text(workspace.notes, "notes")],
+        "The question": [
+            Text(wording.question(analysis)),
+            Text(wording.scope(workspace)),
+            Text(workspace.notes, "notes"),
+        ],
         "The samples": _samples(analysis),
         "The answer": _answer(analysis),
         "Figures": _figures(workspace),
         "The genes": _genes(workspace),
         "Gene sets": gene_sets,
-        "Methods": _methods([methods(analysis), *gene_set_methods], analysis),
+        "Several comparisons": several,
+        "Methods": _methods([methods(analysis), *gene_set_methods, *joint_methods], analysis),
         "Diagnostics, for the statistician": _diagnostics(workspace),
         "To make it again": _to_make_it_again(workspace),
     }
@@ -133,8 +140,20 @@ def _gene_sets(workspace: Workspace) -> tuple[list[Part], list[Methods]]:
         return [Text(refusal.cause), *figures], []
     heading, detail = gene_sets.answer(result)
     table = gene_sets.as_text(gene_sets.set_table(result, result.standing.order[:_SETS_PRINTED], drivers=3))
-    parts = [Text(heading, "lead"), Text(f"{detail} {gene_sets.matching(result)}"), *figures]
-    return [*parts, Rows(table, gene_sets.table_key(result))], [gene_sets.methods(result, workspace.gene_sets.name)]
+    parts = [
+        Text(heading, "lead"),
+        Text(f"{detail} {gene_sets.matching(result)}"),
+        Rows(table, gene_sets.table_key(result)),
+    ]
+    return [*parts, *figures], [gene_sets.methods(result, workspace.gene_sets.name)]
+
+
+def _several_comparisons(workspace: Workspace) -> tuple[list[Part], list[Methods]]:
+    if len(workspace.comparisons) < 2:
+        return [], []
+    from shrinkdash.exports.report_joint import several_comparisons  # most reports need none of what this imports
+
+    return several_comparisons(workspace)
 
 
 def _methods(paragraphs: list[Methods], analysis: Analysis) -> list[Part]:
@@ -166,5 +185,13 @@ def _diagnostics(workspace: Workspace) -> list[Part]:
 def _to_make_it_again(workspace: Workspace) -> list[Part]:
     analysis = workspace.analysis()
     facts = provenance(analysis, workspace.output)
+    for file in workspace.files:
+        if file not in workspace.current.files:
+            facts[f"SHA-256 of {shortened(file.name, 30)}"] = hashlib.sha256(file.read()).hexdigest()
     settings = [f"{flag} {value}" for flag, value in settings_used(analysis).items() if value]
-    return [Text(wording.RERUN), Text(facts.pop("Command"), "command"), Facts(facts), Bullets(settings, inline=True)]
+    return [
+        Text(wording.rerun(workspace)),
+        Text(facts.pop("Command"), "command"),
+        Facts(facts),
+        Bullets(settings, inline=True),
+    ]

@@ -130,7 +130,8 @@ def _figure(chart: Chart, share: float) -> Figure:
     axes = figure.subplots()
     drawn = [(_draw(axes, layer), getattr(layer, "name", "")) for layer in chart.layers]
     for letter, axis, shown in (("x", chart.x, axes.xaxis), ("y", chart.y, axes.yaxis)):
-        axes.set(**{f"{letter}label": _plain(axis.title), f"{letter}scale": "log" if axis.log else "linear"})
+        title = _plain(axis.title) if share == 1 else textwrap.fill(_plain(axis.title), 32 if letter == "y" else 48)
+        axes.set(**{f"{letter}label": title, f"{letter}scale": "log" if axis.log else "linear"})
         if axis.ticks is not None:
             shown.set_ticks([at for at, _ in axis.ticks], [_plain(text) for _, text in axis.ticks])
             shown.minorticks_off()

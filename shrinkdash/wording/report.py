@@ -3,9 +3,11 @@
 from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.common.text import counted, joined
 from shrinkdash.expression import Experiment
+from shrinkdash.wording.advice import answer
 from shrinkdash.wording.samples import group_sizes
 from shrinkdash.wording.summary import up_means
 from shrinkdash.wording.top_genes import top_gene_columns
+from shrinkdash.workspace import Workspace
 
 PRIORS_SIDE_BY_SIDE = (
     "Noise makes the largest measured changes look larger than they are, so each is shrunk towards zero. How far "
@@ -15,7 +17,7 @@ PRIORS_SIDE_BY_SIDE = (
 TIERS = "A tier is the genes between two lists' cut-offs. The surest come first."
 EVIDENCE = "The log Bayes factor measures fit to the histogram of z only. It does not say which prior estimates better."
 NO_BULK = "A partial table has no ordinary genes to check against chance."
-RERUN = "Run this in the folder that holds the input, with the Python environment that has shrinkdash active:"
+_WHERE = "in the folder that holds the input, with the Python environment that has shrinkdash active"
 _NAMED = 6
 
 
@@ -25,6 +27,30 @@ def question(analysis: Analysis) -> str:
     change = "differ between {} and {}".format(*sides) if sides else "change"
     way = up_means(analysis.study) or "The table gives no direction, so nothing here is called up or down."
     return f"Which of {tests} really {change}, and by how much? {way}"
+
+
+def scope(workspace: Workspace) -> str:
+    """Empty with one comparison."""
+    if len(workspace.comparisons) < 2:
+        return ""
+    return (
+        f"This is {workspace.names[workspace.position]}, one of {len(workspace.comparisons)} comparisons. What they "
+        "share, and where they differ, is under Several comparisons."
+    )
+
+
+def comparison_rows(workspace: Workspace) -> list[dict[str, str]]:
+    analyses = {name: workspace.analysis(one) for name, one in workspace.ready.items()}
+    return [
+        {"Comparison": name, "Answer": answer(one)[0], "Direction": up_means(one.study) or "None"}
+        for name, one in analyses.items()
+    ]
+
+
+def rerun(workspace: Workspace) -> str:
+    if len(workspace.comparisons) > 1 or workspace.gene_sets:
+        return f"A saved analysis makes all of this again. For this comparison's table alone, run this {_WHERE}:"
+    return f"Run this {_WHERE}:"
 
 
 def design(experiment: Experiment) -> str:

@@ -146,6 +146,8 @@ def test_swapped_groups_mirror_every_set():
     first, second = (part for _, part in table_of(workspace).groupby("comparison"))
     np.testing.assert_allclose(first[["p", "mean_effect"]] * [1, -1], second[["p", "mean_effect"]], atol=1e-9)
     assert (first["direction"] != second["direction"]).all()
+    assert (first["higher_in"] == second["higher_in"]).all()
+    assert first.loc["up", "higher_in"] == "treated"
     chart = sets_by_comparison(enrichments(workspace))
     assert "higher in plain than in treated" in chart.direction
     assert "higher in treated than in plain" in chart.direction

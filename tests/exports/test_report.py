@@ -108,6 +108,22 @@ def test_with_nothing_to_recommend_it_says_so_and_shows_the_ranking(save, no_pic
     assert (len(cells(parts["The genes"])), "The samples" in parts) == (21, False)
 
 
+@pytest.mark.parametrize("count", [2, 6])
+def test_several_comparisons_have_a_section_and_figures(limma_table, save, no_pictures, count):
+    workspace, rng = Workspace(), np.random.default_rng(0)
+    for number in range(count):
+        z = rng.normal(size=2000) + np.where(np.arange(2000) < 40 + 20 * (number == 0), 7, 0)
+        workspace.open(save(pd.DataFrame({"gene": limma_table["ID"], "z": z}), f"study{number}.csv"))
+    parts = sections(workspace)
+    assert f"This is study{count - 1}, one of {count}" in parts["The question"]
+    rows = cells(parts["Several comparisons"])
+    assert [row[0] for row in rows[1 : count + 1]] == workspace.names
+    assert max(map(len, rows)) <= 8
+    assert any(row[0] == "Differs" for row in rows)
+    assert hashlib.sha256(workspace.comparisons[0].file.read()).hexdigest() in parts["To make it again"]
+    assert len(gallery.paper_charts(workspace)) > len(gallery.result_charts(workspace))
+
+
 def test_the_report_is_inert_and_its_command_makes_the_same_table(hostile, tmp_path, monkeypatch):
     hostile.model = Model(("horseshoe", "adaptive_mixture"), tau="empirical-bayes", null="empirical")
     hostile.rule, hostile.output = Rule(rule="interval", interval=0.9), Output(gene_set=MARKUP[0])

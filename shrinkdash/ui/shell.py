@@ -59,10 +59,7 @@ def navigation() -> Page:
     intake.take_uploads()
     close_samples(tab.workspace())
     hidden = _hidden(tab.workspace())
-    sections = {
-        name: [page(stem, hidden=stem in hidden) for stem in pages if (APP_ROOT / "pages" / f"{stem}.py").exists()]
-        for name, pages in _SECTIONS.items()
-    }
+    sections = {name: [page(stem, hidden=stem in hidden) for stem in pages] for name, pages in _SECTIONS.items()}
     # The home page lives at "/" only, so the path named after its file needs an entry of its own.
     sections[""].append(st.Page(lambda: st.switch_page(page(_HOME)), title="Data", url_path=_HOME, visibility="hidden"))
     st.session_state["has_navigation"] = True

@@ -7,12 +7,14 @@ from typing import Any
 
 from shrinkdash.analysis import Analysis, Model, Rule, Source
 from shrinkdash.analysis.ranking import Ranking
-from shrinkdash.inputs import Design, Reading
+from shrinkdash.common.options import flag
+from shrinkdash.inputs import Design, Reading, Table
 from shrinkdash.refusal import Refusal
 from shrinkdash.workspace.input_file import InputFile
 
 _SERIALS = itertools.count(1)
 _KEEP_THE_WORK = {"name", "picks", "credit"}
+_BESIDE = {"samples": "sample sheet", "annotation": "annotation"}
 _CHOOSE_THE_ROWS = ("sheet", "contrast", "id_column")
 
 
@@ -48,10 +50,18 @@ class Comparison:
     def source(self) -> Source:
         """Refused only if a file cannot be read at all."""
         if (source := self._work.get("source")) is None:
-            sheet, annotation = (file.table() if file else None for file in (self.samples, self.annotation))
+            sheet, annotation = map(self._table_beside, _BESIDE)
             source = Source(self.file.table(self.reading.sheet), self.reading, self.design, sheet, annotation)
             self._work["source"] = source
         return source
+
+    def _table_beside(self, role: str) -> Table | None:
+        file: InputFile | None = getattr(self, role)
+        try:
+            return file.table() if file else None
+        except Refusal as refusal:
+            cause = f"The {_BESIDE[role]} cannot be used. {refusal.cause}"
+            raise Refusal(cause, setting=role, flags=f"Check the file given to {flag(role)}.") from refusal
 
     @property
     def is_matrix(self) -> bool:

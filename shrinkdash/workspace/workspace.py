@@ -139,9 +139,15 @@ class Workspace:
         return self.file_name(SAVED_ENDING, of_comparison=False)
 
     def cached(self, name: str, key: Hashable, make: Callable[[], Made]) -> Made:
-        """`make()`, kept until `name` is asked for with another key."""
+        """`make()`, or the Refusal that it raises, kept until `name` is asked for with another key."""
         if (kept := self._made.get(name)) is None or kept[0] != key:
-            kept = self._made[name] = key, make()
+            try:
+                kept = key, make()
+            except Refusal as refusal:
+                kept = key, refusal.bare()
+            self._made[name] = kept
+        if isinstance(kept[1], Refusal):
+            raise kept[1].bare()
         return kept[1]
 
     def copy(self) -> "Workspace":

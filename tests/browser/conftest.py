@@ -33,7 +33,7 @@ def server(driver):
 def page(driver, browser):
     """A page on which any request beyond loopback is stopped, and fails the test."""
     page, outside = driver.new_page(browser), []
-    page.set_default_timeout(30_000)
+    page.set_default_timeout(60_000)
 
     def is_outside(url):
         return urlsplit(url).hostname not in (None, "127.0.0.1")

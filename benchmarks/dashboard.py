@@ -14,7 +14,15 @@ from benchmarks.inputs import SHAPES, Row, make_z, write_table
 
 ROWS = 55_000
 _REPEATS = 15
-PAGES = {"Compare priors": "Tiers", "Genes": "Ranked table", "Which prior?": "log Bayes", "Download": "make it again"}
+PAGES = {
+    "Compare priors": "How genes are shrunk",
+    "Genes": "Find genes",
+    "Gene sets": "GMT",
+    "Shared or not": "matched",
+    "Which prior?": "standard errors",
+    "Download": "Report and figures",
+}
+ALPHA = "Student t's α"
 
 # From Enter in a control until the page has changed, the script has ended and the browser has painted what it sent.
 _TIME_NEXT_REDRAW = f"""() => {{
@@ -56,7 +64,7 @@ def upload_and_compare(page: Page, path: Path) -> None:
     """As she would: the button is pressed as soon as it shows."""
     page.locator("input[type=file]").first.set_input_files(path)
     page.wait_for_function(_PRESS_COMPARE, arg=path.name)
-    browser.settle(page, "Tiers")
+    browser.settle(page, PAGES["Compare priors"])
 
 
 def measure() -> list[Row]:

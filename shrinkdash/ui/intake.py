@@ -54,16 +54,6 @@ def _hand_over(file: InputFile, take: Take, key: str) -> None:
         st.session_state["not_taken"] = {key: Refusal(f"{file.name} was not taken. {cause}")}
 
 
-def beside_current(role: str) -> Take:
-    """A `take` that makes the file the current comparison's `samples` or `annotation`."""
-
-    def take(file: InputFile) -> None:
-        file.table()  # one that cannot be read changes nothing
-        tab.workspace().revise(**{role: file})
-
-    return take
-
-
 def _take_table(file: InputFile) -> None:
     if file.is_saved_analysis:
         from shrinkdash.workspace.saved import reopen  # pydantic is slow to import

@@ -39,14 +39,14 @@ def _routes(values: Floats, groups: dict[str, Ints], pairs: tuple[str, ...]) -> 
     apart = [_contrasts(values, groups, (pair,))[0] for pair in pairs]
     for route, contrasts in zip(ROUTES, (together, together, apart), strict=True):
         z = np.column_stack([one.tests.z for one in contrasts])
-        with np.errstate(invalid="ignore"):
-            per_z = np.column_stack([one.tests.effect for one in contrasts]) / z
+        effects = np.column_stack([one.tests.effect for one in contrasts])
+        per_z = np.divide(effects, z, out=np.full_like(z, np.nan), where=z != 0)
         rows = np.broadcast_to(np.arange(len(z))[:, None], z.shape)
         if route == "matrix":
             design, known = contrasts[0].model.correlation([one.weights for one in contrasts]), contrasts
         else:
             design, known = np.where(np.eye(len(pairs)), 1, np.nan), [None] * len(pairs)
-        yield Measurements(z, per_z, z * per_z, "log2 fold change", design, known, rows, np.ones_like(rows))
+        yield Measurements(z, per_z, effects, "log2 fold change", design, known, rows, np.ones_like(rows))
 
 
 def null_lists(splits: int = SPLITS) -> pd.DataFrame:

@@ -30,23 +30,21 @@ with st.container():
     st.text(f"{wording.matching(joint)} {wording.scale_note(joint)}")
     joint_view.opposite_signs(joint)
 
-with st.grid(columns=2, min_column_width=400, gap="medium"):
-    with st.container():
-        joint_view.counts(joint)
-        ticked = joint_view.patterns(joint) if joint.result.patterns else []
-        if not joint.result.patterns:
-            st.info("{}. {}".format(*wording.answer(joint)))
-    with st.container():
-        joint_view.scatter(joint)
+with st.container():
+    genes = joint_view.chosen_genes(joint)
 
 # Only the open tab is drawn.
-table, heatmap, details = st.tabs(["Table", "Heatmap", "For the statistician"], key="joint_view", on_change="rerun")
+views = ["Genes", "Heatmap", "One against another", "For the statistician"]
+table, heatmap, scatter, details = st.tabs(views, key="joint_view", on_change="rerun")
 if table.open:
     with table:
-        joint_view.gene_table(joint, ticked)
+        joint_view.gene_table(joint, genes)
 elif heatmap.open:
     with heatmap:
-        joint_view.heatmap(joint, ticked)
+        joint_view.heatmap(joint, genes)
+elif scatter.open:
+    with scatter:
+        joint_view.scatter(joint)
 else:
     with details:
         joint_view.details(joint)

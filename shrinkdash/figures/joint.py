@@ -27,8 +27,7 @@ _PAIRS_PRINTED = 3
 def one_against_another(joint: JointAnalysis, first: int = 0, second: int = 1, medium: Medium = SCREEN) -> Chart:
     result, scale = joint.result, joint.measured.effect_label
     effects = result.effects[:, [first, second]]
-    genes = np.concatenate([result.found, np.flatnonzero(result.verdicts == Verdict.NOTHING)])
-    genes = genes[np.isfinite(effects[genes]).all(axis=1)]
+    genes, verdicts = np.flatnonzero(np.isfinite(effects).all(axis=1)), result.of_pair(first, second)
     low, high = float(effects[genes].min(initial=-0.5)), float(effects[genes].max(initial=0.5))
     low, high = low - 0.06 * (high - low), high + 0.06 * (high - low)
     square = (effects - low) / (high - low)
@@ -36,7 +35,7 @@ def one_against_another(joint: JointAnalysis, first: int = 0, second: int = 1, m
     layers: list[Layer] = [Guide("x", 0), Guide("y", 0), Line([low, high], [low, high], SLATE, dash="dash", width=1)]
     drawn = []
     for verdict, colour in COLOURS.items():
-        own = genes[result.verdicts[genes] == verdict]
+        own = genes[verdicts[genes] == verdict]
         some = own[thin(square[own, 0], square[own, 1], medium.most_points // len(COLOURS))]
         drawn.append(some)
         if len(own):
@@ -46,7 +45,7 @@ def one_against_another(joint: JointAnalysis, first: int = 0, second: int = 1, m
             name = f"{VERDICTS[verdict].capitalize()} ({len(own):,})"
             layers.append(Points(x, y, colour, name, 4 if verdict is Verdict.NOTHING else 6, hover=hover))
 
-    differing = genes[result.differs[genes]]
+    differing = genes[verdicts[genes] == Verdict.DIFFERS]
     widest = differing[np.argsort(-np.abs(np.diff(effects[differing]).ravel()), kind="stable")[: 20 * _LABELS]]
     named = dict(reversed(list(zip(joint.labels(widest), widest.tolist(), strict=True))))  # a gene's widest probe
     chosen = widest[np.isin(widest, list(named.values()))][:_LABELS]
@@ -60,14 +59,14 @@ def one_against_another(joint: JointAnalysis, first: int = 0, second: int = 1, m
     x_axis, y_axis = (Axis(shortened(joint.names[at], 40), limits=(low, high)) for at in (first, second))
     return Chart(
         f"comparison_{first + 1}_against_{second + 1}",
-        f"Shrunken {scale} in two comparisons",
+        f"Shrunken {scale}, one against another",
         x_axis,
         y_axis,
         layers,
         labels,
         "On the dashed line a change is the same in both."
-        + " The colours judge all the comparisons, not only these two." * (len(joint.names) > 2),
-        420,
+        + " The colours and counts are of these two alone." * (len(joint.names) > 2),
+        460,
         "Where points overlap, only some are drawn." * (sum(map(len, drawn)) < len(genes)),
         directions(joint, [first, second]),
     )

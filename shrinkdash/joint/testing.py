@@ -74,14 +74,14 @@ def find_differences(measured: Measurements, noise: Noise) -> Differences:
     pair, tested = np.full(genes, -1), np.zeros(genes)
     effect, statistic, least = np.full((3, genes), np.nan)
     for position, both in enumerate(pairs):
-        gap, ratio, p = _difference(measured, noise, list(both))
+        gap, ratio, p = difference(measured, noise, list(both))
         tested += ~np.isnan(p)
         surer = ~np.isnan(p) & ~(p > least)
         pair[surer], effect[surer], statistic[surer], least[surer] = position, gap[surer], ratio[surer], p[surer]
     return Differences(pairs, pair, effect, statistic, np.minimum(least * tested, 1))
 
 
-def _difference(measured: Measurements, noise: Noise, both: list[int]) -> tuple[Floats, Floats, Floats]:
+def difference(measured: Measurements, noise: Noise, both: list[int]) -> tuple[Floats, Floats, Floats]:
     """The difference of the effects, its statistic and its p."""
     if contrasts := measured.in_one_model(both):
         first, second = contrasts

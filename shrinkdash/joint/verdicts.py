@@ -11,7 +11,7 @@ from shrinkdash.common.arrays import Floats, Ints, Mask
 from shrinkdash.inputs.tails import p_from_z
 from shrinkdash.joint.measurements import Measurements
 from shrinkdash.joint.noise import find_noise
-from shrinkdash.joint.testing import adjusted, find_differences, p_of_any_change
+from shrinkdash.joint.testing import adjusted, difference, find_differences, p_of_any_change
 from shrinkdash.model.joint import JointFit, fit_joint
 
 RATE = 0.05  # of false signs in a call, and of false discoveries in each of the two tests
@@ -40,6 +40,13 @@ class Pattern:
     verdict: Verdict
     calls: tuple[Call, ...]
     genes: Ints  # strongest first
+
+
+def _judged(calls: Ints, differs: Mask) -> Ints:
+    up, down, _, untested = ((calls == call).sum(axis=1) for call in Call)
+    tested = calls.shape[1] - untested
+    cases = [differs, (tested > 1) & (np.maximum(up, down) == tested), up + down > 0, tested > 0]
+    return np.select(cases, list(Verdict)[:-1], Verdict.NOT_TESTED)
 
 
 class Verdicts:
@@ -97,10 +104,12 @@ class Verdicts:
 
     @cached_property
     def verdicts(self) -> Ints:
-        up, down, _, untested = ((self.calls == call).sum(axis=1) for call in Call)
-        tested = self.calls.shape[1] - untested
-        cases = [self.differs, (tested > 1) & (np.maximum(up, down) == tested), up + down > 0, tested > 0]
-        return np.select(cases, list(Verdict)[:-1], Verdict.NOT_TESTED)
+        return _judged(self.calls, self.differs)
+
+    def of_pair(self, first: int, second: int) -> Ints:
+        """The verdicts on two of the comparisons, with a false discovery rate of their own for a difference."""
+        _, _, p = difference(self.measured, self.noise, [first, second])
+        return _judged(self.calls[:, [first, second]], adjusted(p) <= RATE)
 
     @cached_property
     def found(self) -> Ints:
@@ -116,7 +125,7 @@ class Verdicts:
 
     @cached_property
     def patterns(self) -> list[Pattern]:
-        """Of the genes that were found: by verdict, and then the commonest first."""
+        """Of the genes that were found: the commonest first."""
         genes, base = self.found, len(Call)
         codes = self.calls[genes] @ base ** np.arange(self.calls.shape[1]) * len(Verdict) + self.verdicts[genes]
         order = np.argsort(codes, kind="stable")
@@ -124,10 +133,11 @@ class Verdicts:
         patterns = [
             Pattern(Verdict(self.verdicts[one[0]]), tuple(map(Call, self.calls[one[0]])), one) for one in groups
         ]
-        return sorted(patterns, key=lambda pattern: (pattern.verdict, -len(pattern.genes)))
+        return sorted(patterns, key=lambda pattern: -len(pattern.genes))
 
-    def genes_in(self, patterns: Sequence[int]) -> Ints:
-        """Of the patterns at these positions, or of all if none is given, in the order of `found`."""
-        if not patterns:
-            return self.found
-        return self.found[np.isin(self.found, np.concatenate([self.patterns[at].genes for at in patterns]))]
+    def patterns_with(self, verdict: Verdict | None) -> list[Pattern]:
+        return [pattern for pattern in self.patterns if verdict in (None, pattern.verdict)]
+
+    def genes_in(self, patterns: Sequence[Pattern]) -> Ints:
+        """In the order of `found`."""
+        return self.found[np.isin(self.found, np.concatenate([self.found[:0], *(one.genes for one in patterns)]))]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
+import pandas as pd
 import streamlit as st
 
 from shrinkdash.common.arrays import Ints
@@ -15,6 +16,7 @@ from shrinkdash.figures import joint as figures
 from shrinkdash.figures.volcano import PRINT
 from shrinkdash.joint.analysis import JointAnalysis
 from shrinkdash.joint.table import VERDICTS
+from shrinkdash.joint.verdicts import Verdict
 from shrinkdash.ui import forms, tab
 from shrinkdash.ui.safe_text import as_markdown
 from shrinkdash.ui.widgets import DOWNLOAD_ICON, download, show_chart, show_rows
@@ -25,7 +27,8 @@ from shrinkdash.workspace.together import flip
 _MOST_ROWS = 20_000
 _MOST_WARNINGS = 3
 _ROW_HEIGHT = 28
-_PATTERNS_IN_VIEW = 9
+_PATTERNS_IN_VIEW = 5
+_ALL = "ALL"
 
 Made = TypeVar("Made")
 
@@ -40,43 +43,56 @@ def _flip(name: str) -> None:
 
 def opposite_signs(joint: JointAnalysis) -> None:
     for number, finding in enumerate(joint.opposite_signs[:_MOST_WARNINGS]):
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.warning(as_markdown(wording.opposite_signs(joint, finding)), width="stretch")
             for name in (joint.names[finding.first], joint.names[finding.second]):
                 key = f"flip_{number}_{joint.names.index(name)}"
                 st.button(as_markdown(f"Flip {shortened(name, 24)}"), key, on_click=partial(_flip, name))
 
 
-def counts(joint: JointAnalysis) -> None:
-    with st.container(horizontal=True):
-        for verdict, meaning in wording.MEANINGS.items():
-            st.metric(VERDICTS[verdict].capitalize(), f"{joint.result.counts[verdict]:,}", help=meaning)
+def chosen_genes(joint: JointAnalysis) -> Ints:
+    """Those of the verdict that she chose, or of the patterns that she ticked."""
+    result = joint.result
+    heading, detail = wording.answer(joint)
+    st.subheader(heading, anchor=False)
+    if not len(result.found):
+        st.markdown(detail)
+        return result.found
+    labels = {_ALL: f"All found ({len(result.found):,})"}
+    labels |= {one.name: f"{VERDICTS[one].capitalize()} ({result.counts[one]:,})" for one in wording.MEANINGS}
+    with st.container(gap="xsmall"):
+        look: Any = {"required": True, "label_visibility": "collapsed", "key": f"verdict_{joint.serial}"}
+        chosen = st.segmented_control("Show", labels, default=_ALL, format_func=labels.__getitem__, **look)
+        verdict = None if chosen in (None, _ALL) else Verdict[str(chosen)]
+        st.caption(wording.HOW_TO_FILTER if verdict is None else wording.MEANINGS[verdict])
+        patterns = result.patterns_with(verdict)
+        ticked = _ticked_patterns(joint, verdict) if patterns else ()
+    return _kept(
+        "genes", joint, (verdict, ticked), partial(result.genes_in, [patterns[at] for at in ticked] or patterns)
+    )
 
 
-def patterns(joint: JointAnalysis) -> list[int]:
-    """The positions of the ticked ones."""
-    rows = _kept("patterns", joint, None, partial(tables.pattern_rows, joint))
+def _ticked_patterns(joint: JointAnalysis, verdict: Verdict | None) -> tuple[int, ...]:
+    rows = _kept("patterns", joint, verdict, lambda: pd.DataFrame(tables.pattern_rows(joint, verdict)))
     event = show_rows(
         rows,
-        key=f"patterns_{joint.serial}",  # another analysis has other patterns in those places
+        key=f"patterns_{joint.serial}_{verdict}",  # other tables have other patterns in those places
         on_select="rerun",
         row_height=_ROW_HEIGHT,
         height=_ROW_HEIGHT * min(len(rows), _PATTERNS_IN_VIEW) + 37,
-        column_config={"Count": st.column_config.NumberColumn(format="localized")},
+        column_config={"Count": st.column_config.NumberColumn(format="localized", alignment="left")},
     )
-    st.caption(f"Tick patterns to see only their {joint.unit}s below. Unclear does not mean unchanged.")
-    return sorted(event.selection.rows)
+    return tuple(sorted(event.selection.rows))
 
 
 def scatter(joint: JointAnalysis) -> None:
     pair, names = (0, 1), dict(enumerate(joint.names))
-    chart = st.container()
     if len(names) > 2:
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, width=680):
             first = st.selectbox("Across", names, 0, names.__getitem__)
             pair = (first, st.selectbox("Up the side", [at for at in names if at != first], 0, names.__getitem__))
     make = partial(figures.one_against_another, joint, *pair)
-    with chart:
+    with st.container(width=680):
         show_chart(_kept("scatter", joint, pair, make), for_print=partial(make, PRINT), key="joint_scatter", of="study")
 
 
@@ -86,10 +102,9 @@ def _table_file(joint: JointAnalysis, genes: Ints | None, kind: str) -> bytes:
     return sink.getvalue()
 
 
-def gene_table(joint: JointAnalysis, ticked: list[int]) -> None:
-    genes = joint.result.genes_in(ticked)
+def gene_table(joint: JointAnalysis, genes: Ints) -> None:
     if len(genes):
-        frame = _kept("genes", joint, tuple(ticked), partial(tables.gene_frame, joint, genes[:_MOST_ROWS]))
+        frame = _kept("table", joint, genes.tobytes(), partial(tables.gene_frame, joint, genes[:_MOST_ROWS]))
         looks = {name: st.column_config.NumberColumn(format="%.2f") for name in tables.headings(joint)}
         looks[tables.FDR_OF_DIFFERENCE] = st.column_config.NumberColumn(format="%.2g")
         show_rows(frame, column_config=looks, row_height=_ROW_HEIGHT, height=_ROW_HEIGHT * min(len(frame), 12) + 37)
@@ -108,12 +123,12 @@ def gene_table(joint: JointAnalysis, ticked: list[int]) -> None:
                 download(label, make, ending, FORMATS[kind], of="study", icon=DOWNLOAD_ICON, **look)
 
 
-def heatmap(joint: JointAnalysis, ticked: list[int]) -> None:
-    if len(genes := joint.result.genes_in(ticked)):
+def heatmap(joint: JointAnalysis, genes: Ints) -> None:
+    if len(genes):
         with st.container(width=360 + 110 * len(joint.names)):
-            show_chart(_kept("heatmap", joint, tuple(ticked), partial(figures.heatmap, joint, genes)), of="study")
+            show_chart(_kept("heatmap", joint, genes.tobytes(), partial(figures.heatmap, joint, genes)), of="study")
     else:
-        st.info("Nothing was found, so there is nothing to draw.")
+        st.info("There are no genes here to draw.")
 
 
 def settings(joint: JointAnalysis | None) -> None:

@@ -19,6 +19,7 @@ MEANINGS = {
     Verdict.CANNOT_TELL: "Changes somewhere, but the data show neither that the others do too nor that they differ. "
     "Being on one list and not on another is no evidence of a difference.",
 }
+HOW_TO_FILTER = "Tick patterns to see only their genes below. Unclear does not mean unchanged."
 NOISE_KEY = "It is 0 with no samples in common, and about 0.5 with a shared control group."
 _PATTERNS_PRINTED = 8
 _SIMES = "Simes RJ (1986). An improved Bonferroni procedure for multiple tests of significance. Biometrika 73, 751–754."
@@ -147,16 +148,19 @@ def methods(joint: JointAnalysis) -> tuple[str, list[str]]:
     tests = ["the t test of the difference of contrasts in one linear model"] * any(exact) + [from_tables] * (
         not all(exact)
     )
-    return (
-        f"The z-scores of {_quoted(joint.names)} were shrunk jointly by multivariate adaptive shrinkage with the "
-        f"canonical covariance matrices (Urbut et al. 2019). {matching(joint)} {noise(joint)} A {unit} was called up or "
-        f"down in a comparison when its local false sign rate was under {RATE:.0%} and "
-        f"{'the F test' if uses_f else 'the Simes test'} of any change passed a false discovery rate of {RATE:.0%}. "
-        f"A comparison's calls were held to {MOST_GAIN} times the length of its own list at that rate. "
-        f"Each pair of comparisons was compared by {' or else '.join(tests)}. A {unit} was said to differ when "
-        f"its least p, times its number of pairs, passed a false discovery rate of {RATE:.0%} (Benjamini–Hochberg).",
-        [REFERENCE] if uses_f else [REFERENCE, _SIMES],
-    )
+    sentences = [
+        f"The z-scores of {_quoted(joint.names)} were shrunk jointly by multivariate adaptive shrinkage, with the "
+        "canonical covariance matrices (Urbut et al. 2019).",
+        matching(joint),
+        noise(joint),
+        f"A {unit} was called up or down in a comparison when its local false sign rate was under {RATE:.0%} and the "
+        f"{'F' if uses_f else 'Simes'} test of any change passed a false discovery rate of {RATE:.0%}.",
+        f"A comparison's calls were held to {MOST_GAIN} times the length of its own list at that rate.",
+        f"Each pair of comparisons was compared by {' or else '.join(tests)}.",
+        f"A {unit} was said to differ when its least p, times its number of pairs, passed a false discovery rate of "
+        f"{RATE:.0%} (Benjamini–Hochberg).",
+    ]
+    return " ".join(sentences), [REFERENCE] if uses_f else [REFERENCE, _SIMES]
 
 
 def summary_lines(joint: JointAnalysis) -> list[str]:
@@ -166,7 +170,7 @@ def summary_lines(joint: JointAnalysis) -> list[str]:
     lines += [f"{opposite_signs(joint, one)} Give --flip {joint.names[one.second]!r}." for one in joint.opposite_signs]
     heading, detail = answer(joint)
     lines += ["", f"{heading}.", detail]
-    rows = sorted(pattern_rows(joint), key=lambda row: -row["Count"])
+    rows = pattern_rows(joint)
     for verdict, count, *calls in (row.values() for row in rows[:_PATTERNS_PRINTED]):
         lines.append(f"{count:>9,}  {verdict:<12} {' | '.join(calls)}")
     if len(rows) > _PATTERNS_PRINTED:

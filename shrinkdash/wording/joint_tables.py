@@ -9,7 +9,7 @@ from shrinkdash.common.arrays import Ints
 from shrinkdash.common.text import shortened
 from shrinkdash.joint.analysis import JointAnalysis
 from shrinkdash.joint.table import CALLS, VERDICTS
-from shrinkdash.joint.verdicts import RATE, Call
+from shrinkdash.joint.verdicts import RATE, Call, Verdict
 
 FDR_OF_DIFFERENCE = "FDR of a difference"
 COLUMN_KEY = {
@@ -35,14 +35,14 @@ def headings(joint: JointAnalysis) -> list[str]:
     return [f"{at + 1}. {shortened(name, _NAME_LENGTH)}" for at, name in enumerate(joint.names)]
 
 
-def pattern_rows(joint: JointAnalysis) -> list[dict[str, Any]]:
-    """A row for each of `joint.result.patterns`."""
+def pattern_rows(joint: JointAnalysis, verdict: Verdict | None = None) -> list[dict[str, Any]]:
+    """A row for each of `joint.result.patterns_with(verdict)`."""
     cells = {call: f"{_MARKS[call]} {CALLS[call]}" for call in Call} | {Call.CANNOT_TELL: "? unclear"}
     names = headings(joint)
     return [
         {"Verdict": VERDICTS[pattern.verdict].capitalize(), "Count": len(pattern.genes)}
         | {name: cells[call] for name, call in zip(names, pattern.calls, strict=True)}
-        for pattern in joint.result.patterns
+        for pattern in joint.result.patterns_with(verdict)
     ]
 
 

@@ -78,7 +78,7 @@ def _too_few(sets: GeneSets, indexes: list[GeneIndex]) -> Refusal:
         )
     index = indexes[0]
     cause = (
-        f"Only {_same_spelling(sets, index):,} of the {len(sets.genes):,} genes in these sets are among your "
+        f"{_same_spelling(sets, index):,} of the {len(sets.genes):,} genes in these sets are among your "
         f"{len(index):,}, too few for a result. The sets name genes such as {_examples(sets.genes)}, and your table "
         f"such as {_examples(index.names)}."
     )

@@ -126,7 +126,7 @@ def test_sets_of_ids_match_a_table_that_also_has_symbols(limma_table, save):
 @pytest.mark.parametrize(
     ("change", "prefix", "reading", "cause"),
     [
-        (lambda t: t, "ENSG", Reading(), "Only 0 of the 201 genes .* such as ENSG.* such as G"),
+        (lambda t: t, "ENSG", Reading(), "^0 of the 201 genes .* such as ENSG.* such as G"),
         (lambda t: t, "g", Reading(), "200 would match in another letter case"),
         (lambda t: t.drop(columns="Gene.symbol").assign(ID=range(2000)), "", Reading(), "no gene symbols"),
         (lambda t: t.nsmallest(250, "P.Value"), "G", Reading(total_tests=2000), "no background"),

@@ -82,7 +82,7 @@ class Source:
     @cached_property
     def contrast(self) -> Contrast | None:
         """A matrix's fitted model, and the comparison in it."""
-        return self.experiment and fit_contrast(self.experiment)
+        return fit_contrast(self.experiment) if self.experiment else None
 
     @cached_property
     def annotated(self) -> Annotated:

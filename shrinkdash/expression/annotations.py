@@ -28,7 +28,8 @@ def read_annotations(table: Table, samples: Sequence[str], sheet: Table | None) 
     own = dict(table.sample_annotations)
     if "title" in own:
         own["title"] = {sample: _REPLICATE.sub("", title) for sample, title in own["title"].items()}
-    stems = {sample: _REPLICATE.sub("", sample) for sample in samples}
+    typed = {column: name for name, columns in table.repeated_names.items() for column in columns}
+    stems = {sample: _REPLICATE.sub("", typed.get(sample, sample)) for sample in samples}
     if not own and sheet is None and all(len(stem) > 1 for stem in stems.values()):
         own[FROM_NAMES] = stems
     on_sheet = {} if sheet is None else sheet_annotations(sheet, samples)

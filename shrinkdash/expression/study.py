@@ -12,7 +12,7 @@ from shrinkdash.inputs.choices import listed
 from shrinkdash.inputs.design import TESTS
 from shrinkdash.inputs.effects import to_effect
 from shrinkdash.inputs.row_notes import RowNotes, count_rows
-from shrinkdash.inputs.study import Effect, Expression, Study
+from shrinkdash.inputs.study import Effect, Study
 from shrinkdash.refusal import Refusal
 
 OBSTACLES = {
@@ -110,7 +110,6 @@ def contrast_study(experiment: Experiment, contrast: Contrast) -> Study:
     effect = to_effect(tests.effect, tests.se, "log2")
     if experiment.logged.scale == "fraction":
         effect = Effect(tests.effect, tests.se, "log2 odds ratio", 2.0)
-    columns = {"t": tests.t, "df": tests.df}
     return Study(
         rows=matrix.cells,
         ids=matrix.ids,
@@ -131,11 +130,8 @@ def contrast_study(experiment: Experiment, contrast: Contrast) -> Study:
             *matrix.remarks,
         ),
         decimal=matrix.decimal,
-        extra_columns=columns,
+        extra_columns={"t": tests.t, "df": tests.df},
         sides=(contrast.case, contrast.control),
-        expression=Expression(
-            contrast.case, contrast.control, experiment.values[:, case], experiment.values[:, control], columns
-        ),
     )
 
 

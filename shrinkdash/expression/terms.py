@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from shrinkdash.common.arrays import Floats, Ints
+from shrinkdash.common.arrays import Floats, Ints, Mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,10 +23,13 @@ class Terms:
         return cls(groups, group, alike, np.empty((len(group), 0)), alike, np.arange(len(group)))
 
     @property
+    def _by_unit(self) -> tuple[np.ndarray, ...]:
+        return self.group, self.block, self.covariates, self.strata, self.individual
+
+    @property
     def key(self) -> tuple[object, ...]:
         """Equal keys give equal fits."""
-        arrays = (self.group, self.block, self.covariates, self.strata, self.individual)
-        return (self.groups, *(array.tobytes() for array in arrays))
+        return (self.groups, *(array.tobytes() for array in self._by_unit))
 
     @property
     def group_columns(self) -> Floats:
@@ -41,8 +44,7 @@ class Terms:
         return columns[:, kept]
 
     def take(self, units: Ints) -> "Terms":
-        arrays = (self.group, self.block, self.covariates, self.strata, self.individual)
-        return Terms(self.groups, *(array[units] for array in arrays))
+        return Terms(self.groups, *(array[units] for array in self._by_unit))
 
     def shuffled(self, rng: np.random.Generator) -> "Terms":
         """With the group labels exchanged at random within each pair and batch."""
@@ -61,7 +63,7 @@ def indicators(labels: Ints) -> Floats:
     return (labels[:, None] == np.unique(labels)).astype(float)
 
 
-def is_independent(columns: Floats) -> np.ndarray:
+def is_independent(columns: Floats) -> Mask:
     """Which columns are no combination of those before them."""
     basis = np.zeros((min(columns.shape), len(columns)))
     kept, rank = np.zeros(columns.shape[1], bool), 0

@@ -1,6 +1,7 @@
 """A matrix's samples: how they lie among each other, their distributions, and a heatmap of some genes."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 
@@ -66,21 +67,20 @@ def components_chart(experiment: Experiment, colour_by: str | None = None) -> Ch
     for (name, members), colour in zip(classes.items(), group_colours(list(classes)).values(), strict=True):
         legend = shortened(name, _NAME_LENGTH) if len(classes) <= _MOST_IN_LEGEND else ""
         for columns in filter(len, (members[~is_case[members]], members[is_case[members]])):
-            hover = _hover(experiment, columns)
-            marker = "diamond" if is_case[columns[0]] else "dot"
-            layers.append(Points(x[columns], y[columns], colour, legend, 11, marker, hover))  # type: ignore[arg-type]
+            marker: Literal["diamond", "dot"] = "diamond" if is_case[columns[0]] else "dot"
+            layers.append(Points(x[columns], y[columns], colour, legend, 11, marker, _hover(experiment, columns)))
             legend = ""
     if colour_by:
         notes.append(f"Colours show {colour_by}; diamonds are {experiment.case}.")
 
     low, span = components.scores.min(axis=0), np.ptp(components.scores, axis=0).clip(1e-6)
     low, span = low - 0.12 * span, 1.24 * span
-    axes = (
+    across, up = (
         Axis(f"Component {at + 1} ({share:.0%} of the variation)", limits=(low[at], low[at] + span[at]))
         for at, share in enumerate(components.shares)
     )
     labels = _doubted(experiment, low, span)
-    return Chart("samples_pca", "How alike the samples are", *axes, layers, labels, " ".join(notes))  # type: ignore[call-arg]
+    return Chart("samples_pca", "How alike the samples are", across, up, layers, labels, " ".join(notes))
 
 
 def _doubted(experiment: Experiment, low: Floats, span: Floats) -> list[Label]:

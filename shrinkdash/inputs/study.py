@@ -17,17 +17,6 @@ class Effect:
 
 
 @dataclass(frozen=True, eq=False)
-class Expression:
-    """The log expression values behind the tests, as rows × samples."""
-
-    case_name: str
-    control_name: str
-    case: Floats
-    control: Floats
-    statistics: dict[str, Floats]  # the test's own columns for the results table
-
-
-@dataclass(frozen=True, eq=False)
 class Study:
     rows: pd.DataFrame  # the user's own columns for this contrast, as in `Table.cells`, with a RangeIndex
     ids: pd.Series  # text; the row's number where the file has no ids
@@ -41,7 +30,6 @@ class Study:
     reading: Reading  # with every guess filled in
     remarks: tuple[str, ...] = ()  # plain sentences on how the file was read; may quote the user's text
     decimal: str = "."
-    expression: Expression | None = None
     extra_columns: dict[str, Floats] = field(default_factory=dict)  # for the results table, such as a test's t and df
     adjusted_column: str | None = None  # the file's own adjusted p-values, which are only compared with
     sides: tuple[str, str] | None = None  # "up" means higher in the first than in the second; the user's text

@@ -89,7 +89,7 @@ def _regroup(**changes: Any) -> None:
     """What she said about the old groups does not hold for new ones."""
     design = tab.workspace().current.design.without_groups()
     st.session_state.pop("half_chosen", None)
-    tab.workspace().revise(design=replace(design, **{"rename": (), "move": (), "adjust": None} | changes))
+    tab.workspace().revise(design=replace(design, rename=(), move=(), adjust=None, **changes))
 
 
 def _take_way(way: str) -> None:

@@ -24,10 +24,8 @@ _MOST_FINDINGS = 4
 def _take(design: Design) -> None:
     """A design whose samples cannot even be shown is refused, so that the page never loses its controls."""
     workspace = tab.workspace()
-    tried = workspace.current.revised(design=design).source.experiment
+    workspace.current.revised(design=design).source.experiment  # noqa: B018
     workspace.revise(design=design)
-    if tried:  # while it is held, its values are shared
-        workspace.current.source.experiment  # noqa: B018
 
 
 def _revise(change: Callable[..., Design], *arguments: Any) -> None:

@@ -84,12 +84,18 @@ def sample_warnings(experiment: Experiment | None, *, with_flags: bool = False) 
     flags = {Misplaced: "--move or --leave-out", Outlier: "--leave-out", UnequalDistributions: "--normalise"}
     findings = experiment.checks.findings
     said = [(finding_text(finding), flags[type(finding)]) for finding in findings]
-    said += [
-        (f"{offer.name} is not allowed for, and {offer_text(offer)}.", "--adjust")
-        for offer in experiment.offers
-        if offer.is_missed
-    ]
-    return [f"{text} See {flag}." if with_flags else text for text, flag in said]
+    said += [(_missed_text(offer), "--adjust") for offer in experiment.offers if offer.is_missed]
+    if not with_flags:
+        return [text for text, _ in said]
+    unasked = [one.name for one in experiment.adjustments.kept if experiment.design.adjust is None]
+    undoing = [f"The test allows for {joined(unasked)}. To undo that, give --adjust none."] if unasked else []
+    return [f"{text} See {flag}." for text, flag in said] + undoing
+
+
+def _missed_text(offer: Offer) -> str:
+    # A batch that follows the groups explains little within them, and does the most harm.
+    risk = " Its name suggests a batch or pairs, which can mimic or hide a difference." if offer.is_by_default else ""
+    return f"{offer.name} is not allowed for, and {offer_text(offer)}.{risk}"
 
 
 def sample_rows(experiment: Experiment) -> list[dict[str, str]]:

@@ -209,6 +209,7 @@ def test_a_sheet_with_no_usable_groups_says_why(cells, reason):
 def test_groups_are_found_in_the_columns_names_and_in_a_class_file():
     table = matrix(("WT_1", "WT_2", "WT_3", "KO rep1", "KO rep2", "KO rep3"))
     assert_last_three_against_first_three(compare_groups(table, Reading(), KO_WT, None))
+    assert_last_three_against_first_three(compare_groups(matrix(["WT"] * 3 + ["KO"] * 3), Reading(), KO_WT, None))
     classes = read_table(b"6 2 1\n# WT KO\n0 0 0 1 1 1\n", "groups.cls")
     assert_last_three_against_first_three(compare_groups(matrix(), Reading(), KO_WT, classes))
     with pytest.raises(Refusal, match="labels 4 samples, but the matrix has 6"):

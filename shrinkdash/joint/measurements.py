@@ -110,7 +110,7 @@ def _common_scale(studies: Sequence[Study]) -> tuple[str, list[float]]:
 
 
 def _mostly_known(effect: Effect, z: Floats) -> bool:
-    return 2 * np.count_nonzero(np.isfinite(effect.values) & ~np.isnan(z)) > np.count_nonzero(~np.isnan(z))
+    return bool(np.isfinite(effect.values[~np.isnan(z)]).mean() > 0.5)
 
 
 def _per_z(effect: Effect, z: Floats) -> Floats:

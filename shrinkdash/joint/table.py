@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from shrinkdash.analysis.results import _trimmed as trimmed
+from shrinkdash.analysis.results import trimmed
 from shrinkdash.common.arrays import Floats, Ints
 from shrinkdash.inputs.numbers import arrow
 from shrinkdash.joint.analysis import JointAnalysis

@@ -118,9 +118,9 @@ def gene_table(joint: JointAnalysis, genes: Ints) -> None:
     with st.container(horizontal=True):
         for ending, (label, some) in offers.items():
             if some is None or len(some):
-                kind, look = ending.rpartition(".")[2], {"type": "secondary" if some is None else "primary"}
+                kind, look = ending.rpartition(".")[2], "secondary" if some is None else "primary"
                 make = partial(_table_file, joint, some, kind)
-                download(label, make, ending, FORMATS[kind], of="study", icon=DOWNLOAD_ICON, **look)
+                download(label, make, ending, FORMATS[kind], of="study", icon=DOWNLOAD_ICON, type=look)
 
 
 def heatmap(joint: JointAnalysis, genes: Ints) -> None:

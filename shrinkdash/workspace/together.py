@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from shrinkdash.joint.analysis import JointAnalysis
 from shrinkdash.joint.measurements import obstacle
-from shrinkdash.refusal import Refusal
 from shrinkdash.workspace.comparison import Comparison
 from shrinkdash.workspace.workspace import Workspace
 
@@ -23,25 +22,8 @@ def joining(workspace: Workspace) -> dict[str, Comparison]:
 def joint_analysis(workspace: Workspace) -> JointAnalysis:
     """Of the comparisons that can join. It is refused if there are fewer than two, or if their genes do not match."""
     sources = {name: one.source for name, one in joining(workspace).items()}
-
-    def analyse() -> JointAnalysis | Refusal:
-        try:
-            return JointAnalysis(sources, workspace.joint)
-        except Refusal as refusal:
-            return refusal.bare()
-
-    made = workspace.cached("joint", (workspace.joint, *((name, one.key) for name, one in sources.items())), analyse)
-    if isinstance(made, Refusal):
-        raise made.bare()
-    return made
-
-
-def joint_or_none(workspace: Workspace) -> JointAnalysis | None:
-    """For a report, which leaves out what there is not."""
-    try:
-        return joint_analysis(workspace) if len(workspace.comparisons) > 1 else None
-    except Refusal:
-        return None
+    key = workspace.joint, *((name, source.key) for name, source in sources.items())
+    return workspace.cached("joint", key, lambda: JointAnalysis(sources, workspace.joint))
 
 
 def flip(workspace: Workspace, name: str) -> None:

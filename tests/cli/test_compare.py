@@ -38,7 +38,7 @@ def test_a_file_gives_all_its_contrasts_or_the_chosen_ones(compare, save):
 
 
 def test_pairs_of_a_matrixs_groups_reach_the_table_and_the_report(compare, tmp_path):
-    groups = ("--groups", "a", "b", "--groups", "c", "d")
+    groups = ("--samples", FOLDER / "samples.csv", "--groups", "a", "b", "--groups", "c", "d")
     table, _ = compare(FOLDER / "matrix.csv", *groups, "--report", tmp_path / "report.html")
     assert table["differs"].tolist() == (LIMMA["adj.P.Val"] <= 0.05).tolist()
     assert f"{table['differs'].sum()} genes differ" in (tmp_path / "report.html").read_text(encoding="utf-8")

@@ -16,7 +16,10 @@ LIMMA = pd.read_csv(FOLDER / "tests.csv")
 def opened(*designs):
     workspace = Workspace()
     for design in designs:
-        workspace.open(FOLDER / "matrix.csv", design=Design(groups=tuple(design)) if isinstance(design, str) else design)
+        if isinstance(design, str):
+            workspace.open(FOLDER / "matrix.csv", samples=FOLDER / "samples.csv", design=Design(groups=tuple(design)))
+        else:
+            workspace.open(FOLDER / "matrix.csv", design=design)
     return workspace
 
 

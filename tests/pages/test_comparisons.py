@@ -36,7 +36,11 @@ def test_every_view_draws_with_a_comparison_left_out(app):
     first, second, third = tables((0.2, 0.2, 0.3))
     opened(app, a=first, unsigned=second[["ID", "P.Value"]], b=second, c=third)
     assert "'unsigned' is left out" in words(app)
-    for view, text in {"Heatmap": "The first 40", "One against another": "dashed", "For the statistician": "Simes"}.items():
+    for view, text in {
+        "Heatmap": "The first 40",
+        "One against another": "dashed",
+        "For the statistician": "Simes",
+    }.items():
         app.session_state["joint_view"] = view
         assert text in words(app.run())
 

@@ -8,6 +8,7 @@ means[16:30, 1] <- rnorm(15, 0, 2)
 x <- round(8 + means[, group] + matrix(rnorm(1400), 100) * 0.6 / sqrt(rchisq(100, 4)), 3)
 dimnames(x) <- list(sprintf("g%03d", 1:100), paste0(group, "_", sequence(table(group))))
 write.csv(data.frame(gene = rownames(x), x), "matrix.csv", row.names = FALSE, quote = FALSE)
+write.csv(data.frame(sample = colnames(x), group), "samples.csv", row.names = FALSE, quote = FALSE)
 
 design <- model.matrix(~ 0 + group)
 colnames(design) <- levels(group)

@@ -31,5 +31,5 @@ def _chance(posterior: Posterior, precision: float, df: float) -> Floats:
 
 
 def chance_to_replicate(fit: Fit, places: Ints, precision: float, df: float = math.inf) -> Floats:
-    """`precision` is this study's standard error over the second's, and `df` that of the second's t-test."""
+    """`precision` is this study's standard error over the second's. Without `df`, the second gives a z as this did."""
     return np.clip(fit.subset(places).per_gene(partial(_chance, precision=precision, df=df), _TOLERANCE), 0, 1)

@@ -55,7 +55,7 @@ def _retest(first: TTests, second: TTests) -> Retest:
     freedoms, which = np.unique(second.df, return_inverse=True)
     verdict = np.sign(second.t) * (np.abs(second.t) > critical_t(freedoms)[which])
     precision = np.sqrt(np.nanmean(first.se**2) / np.nanmean(second.se**2))
-    return Retest(verdict, second.effect, float(precision), float(np.nanmedian(second.df)))
+    return Retest(verdict, second.effect, float(precision))
 
 
 def _split(analysis: Analysis, contrast: Contrast, halves: tuple[Ints, Ints]) -> Score | None:
@@ -69,9 +69,10 @@ def _split(analysis: Analysis, contrast: Contrast, halves: tuple[Ints, Ints]) ->
 
 
 def _shuffled(terms: Terms, units: Ints, rng: np.random.Generator) -> Terms:
-    """Any other group keeps its samples."""
-    group = terms.group.copy()
-    group[units] = terms.take(units).shuffled(rng).group
+    """Never the true labels or their mirror image, which would find the true list. Other groups are untouched."""
+    compared, group = terms.take(units), terms.group.copy()
+    while len(np.unique(group[units] == compared.group)) == 1:
+        group[units] = compared.shuffled(rng).group
     return replace(terms, group=group)
 
 

@@ -22,7 +22,6 @@ class Retest:
     verdict: Floats  # 1 for significantly up, −1 for down, 0 for neither, NaN where there is none
     effect: Floats | None  # on the scale of the first study's, where the two have a common one
     precision: float | None  # the first study's standard error over the second's, where that is known
-    df: float
 
 
 @dataclass(frozen=True)
@@ -81,7 +80,7 @@ def score(analysis: Analysis, retest: Retest) -> Score:
         places = one.places[retested[one.places]]
         predicted = np.nan
         if one.fit and retest.precision:
-            predicted = chance_to_replicate(one.fit, places, retest.precision, retest.df).sum() if len(places) else 0
+            predicted = chance_to_replicate(one.fit, places, retest.precision).sum() if len(places) else 0
         tested, replicated, by_chance = by_place[:, places].sum(axis=1)
         tallies[one.key] = Tally(one.size, tested, replicated, predicted, by_chance)
     lengths = log_spaced(len(analysis.study.z), _CURVE_POINTS)

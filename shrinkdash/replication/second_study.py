@@ -84,5 +84,5 @@ def check_in(analysis: Analysis, second: Source, match_by: str = "auto") -> Seco
         effect = sign * carried(effects)
         ratios = _standard_errors(ours.effect.values, ours) / carried(_standard_errors(effects, theirs))
         precision = float(np.nanmedian(ratios)) if np.isfinite(ratios).any() else None
-    retest = Retest(np.sign(z) * (np.abs(z) > critical_t(math.inf)), effect, precision, math.inf)
+    retest = Retest(np.sign(z) * (np.abs(z) > critical_t(math.inf)), effect, precision)
     return SecondStudy(score(analysis, retest), int(np.isfinite(z + ours.z).sum()), match.by, sign < 0)

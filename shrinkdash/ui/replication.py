@@ -40,7 +40,8 @@ def _key(analysis: Analysis) -> tuple[object, ...]:
 
 
 def _score(analysis: Analysis, score: Score, note: str, name: str) -> None:
-    st.markdown(f"**{replication.verdict(score)}** {note}")
+    st.markdown(f"**{replication.verdict(score)}** {replication.best_estimate(score)}")
+    st.caption(note)
     show_rows(replication.score_rows(analysis, score))
     st.caption(replication.table_note(score))
     show_chart(replication_curve(analysis, score, name))

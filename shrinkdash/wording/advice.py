@@ -129,7 +129,3 @@ def error_note(analysis: Analysis) -> str:
     if any(error.total < 0 for error in analysis.advice.errors.values()):
         said += " An estimate falls under 0 by chance, or when p-values are cautious; their order still holds."
     return said
-
-
-def advise(ranking: object) -> dict[str, str]:  # noqa: ARG001  # until the report has moved to `advice_text`
-    return {"prior": "", "finding": "", "suggestion": ""}

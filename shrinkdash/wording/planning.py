@@ -42,8 +42,8 @@ def assumptions(basis: Basis) -> str:
     test = "paired t-test" if basis.is_paired else "t-test"
     return (
         f"To replicate is to change the same way with p under {LEVEL} in a {test}, in samples as variable as yours. "
-        "Across five real comparisons these chances were about right on average, but in the two with weak or "
-        "batch-ridden changes they were at times far too high. Take the sample sizes as a minimum."
+        "In held-out samples of four real comparisons, such chances were about right on average, but at times far too "
+        "high in two of them. Take the sample sizes as a rough guide."
     )
 
 

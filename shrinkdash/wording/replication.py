@@ -47,13 +47,12 @@ def score_rows(analysis: Analysis, score: Score) -> list[dict[str, str]]:
 def verdict(score: Score) -> str:
     tally = score.lists[RECOMMENDED]
     if not tally.retested:
-        return " ".join(["There was no recommended gene to test again.", _best_estimate(score)]).strip()
+        return "There was no recommended gene to test again."
     replicated, by_chance = (_share(tally.share(count)) for count in (tally.replicated, tally.by_chance))
-    said = f"{replicated} of the recommended list replicated, where chance would give {by_chance}."
-    return f"{said} {_best_estimate(score)}".strip()
+    return f"{replicated} of the recommended list replicated, where chance would give {by_chance}."
 
 
-def _best_estimate(score: Score) -> str:
+def best_estimate(score: Score) -> str:
     if not (errors := score.errors):
         return ""
     best = min(errors, key=errors.__getitem__)
@@ -62,8 +61,8 @@ def _best_estimate(score: Score) -> str:
     if best == RAW:
         return f"The raw fold changes predict the second ones best, with {errors[RAW]:.1%} of the error left."
     return (
-        f"The fold changes of {named(best)} predict the second ones best: they leave {errors[best]:.1%} of the "
-        f"error, and the raw ones {errors[RAW]:.1%}."
+        f"Shrinking by {named(best)} predicts the second fold changes best: it leaves {errors[best]:.1%} of the "
+        f"error, and no shrinking leaves {errors[RAW]:.1%}."
     )
 
 
@@ -97,10 +96,7 @@ def shuffle_verdict(own: OwnSamples) -> str:
     return said + f"{own.as_long(RECOMMENDED):,} gave a recommended list as long as your {length:,}."
 
 
-SHUFFLE_NOTE = (
-    "Shuffled labels should find nothing. With few samples some shuffles match the true labels, or nearly, and do find "
-    "the real changes."
-)
+SHUFFLE_NOTE = "Shuffled labels should find nothing. With few samples, some are near the true ones and find genes."
 
 
 def shuffle_rows(analysis: Analysis, own: OwnSamples) -> list[dict[str, str]]:

@@ -21,8 +21,9 @@ _FIRST_CELL = int(np.float64(_SHIFT).view(np.int64)) >> _OFFSET_BITS
 
 _NODES = 16
 _OCTAVE = 1 << (52 - _OFFSET_BITS)  # cells for each doubling of |z| + 8
-_FAR = 2 * _OCTAVE  # beyond |z| = 24 posteriors hardly change, so a piece starts as a whole octave
-_USUAL, _SPLIT = 256, 4  # cells in a nearer piece at first, and the parts that a rough piece is split into
+# Posteriors change ever more slowly with |z|, so pieces start wider from |z| = 8, and as whole octaves from 24.
+_FIRST_SIZES = np.array([_OCTAVE // 16, _OCTAVE // 4, _OCTAVE])
+_SPLIT = 4  # the parts that a rough piece is split into
 _CHUNK = 1 << 15  # genes at a time, so that temporaries stay in the processor's cache
 _EXACT_BATCH = 2048
 _ROUNDING = 1e-12
@@ -110,7 +111,7 @@ class _Run:
     def parts(self, chosen: Mask, genes: Floats) -> "_Run":
         """The chosen pieces, split. `genes` is their number in each cell."""
         parts = _Run(self.size // _SPLIT, (self.index[chosen, None] * _SPLIT + np.arange(_SPLIT)).ravel())
-        return parts.only(parts.by_piece(genes)[parts.index].any(axis=1))
+        return parts.only(parts.by_piece(genes)[parts.index].sum(axis=1) > 0)
 
     def only(self, chosen: Mask) -> "_Run":
         return _Run(self.size, self.index[chosen])
@@ -152,7 +153,7 @@ class Pieces:
 def bin_genes(z: Floats, largest: float) -> Pieces:
     """The one pass over the data that a fit needs."""
     last_cell = int(_locate(np.array([largest]))[0][0])
-    widest = _USUAL if last_cell < _FAR else _OCTAVE
+    widest = _FIRST_SIZES.take(last_cell // _OCTAVE, mode="clip")
     moments = np.zeros((3, (last_cell // widest + 1) * widest))
     for span in chunks(len(z)):
         cell, shifted = _locate(z[span])
@@ -162,8 +163,10 @@ def bin_genes(z: Floats, largest: float) -> Pieces:
         offset *= offset
         np.add.at(moments[2], cell, offset)
     moments *= 2.0 ** (-_OFFSET_BITS * np.arange(3))[:, None]
-    near, far = moments[0, :_FAR].reshape(-1, _USUAL), moments[0, _FAR:].reshape(-1, _OCTAVE)
-    runs = _Run(_USUAL, near.any(axis=1).nonzero()[0]), _Run(_OCTAVE, far.any(axis=1).nonzero()[0] + _FAR // _OCTAVE)
+    runs = []
+    for size in _FIRST_SIZES[widest >= _FIRST_SIZES].tolist():
+        occupied = np.flatnonzero(moments[0].reshape(-1, size).any(axis=1))
+        runs.append(_Run(size, occupied[_FIRST_SIZES.take(occupied * size // _OCTAVE, mode="clip") == size]))
     return Pieces(moments, runs)
 
 

@@ -88,8 +88,8 @@ def _checked(z: ArrayLike) -> tuple[Floats, float]:
     return values, largest
 
 
-def _lower_and_upper(z: Floats, near: Floats, far: Floats, cut_off: float) -> tuple[Floats, Floats]:
-    """From the bounds at |z|, which it overwrites. The interval excludes zero where |z| is above `cut_off`."""
+def _to_lower_and_upper(z: Floats, near: Floats, far: Floats, cut_off: float) -> None:
+    """Turn the bounds at |z| into those at z, in place. They exclude zero where |z| is above `cut_off`."""
     # A bound can be tinier than the tolerance, so its side of zero comes from the chance of the wrong sign.
     excludes_zero = np.abs(z) > cut_off
     wrong_side = np.flatnonzero((near > 0) != excludes_zero)
@@ -98,7 +98,10 @@ def _lower_and_upper(z: Floats, near: Floats, far: Floats, cut_off: float) -> tu
     sign = np.copysign(1.0, z)
     near *= sign
     far *= sign
-    return np.minimum(near, far) + 0.0, np.maximum(near, far) + 0.0  # adding 0 turns −0 into 0
+    lower = np.minimum(near, far)
+    np.maximum(near, far, out=far)
+    np.add(lower, 0.0, out=near)  # adding 0 turns −0 into 0
+    far += 0.0
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -214,7 +217,7 @@ class Fit:
         )
         cut_off = self.sign_cut_off(tail)
         for span in chunks(len(self.z)):
-            near[span], far[span] = _lower_and_upper(self.z[span], near[span], far[span], cut_off)
+            _to_lower_and_upper(self.z[span], near[span], far[span], cut_off)
         return near, far
 
     def sign_cut_off(self, chance: float) -> float:

@@ -52,7 +52,7 @@ def _check_adjustments(experiment: Experiment) -> None:
         covariate = adjustments.confounded[0]
         raise Refusal(
             f"{covariate.name!r} cannot be told from the groups, so any difference between {experiment.case!r} and "
-            f"{experiment.control!r} may come from it. {_who_is_where(experiment, covariate)}",
+            f"{experiment.control!r} may come from it: {_who_is_where(experiment, covariate)}",
             setting="accept_confounding",
             flags="To go on all the same, give --accept-confounding.",
         )
@@ -69,7 +69,10 @@ def _who_is_where(experiment: Experiment, covariate: Covariate) -> str:
     cells: dict[tuple[str, str], list[str]] = {}
     for sample, level, group in zip(experiment.samples, covariate.labels, experiment.labels, strict=True):
         cells.setdefault((level or "unknown", group), []).append(sample)
-    parts = [f"{level!r} has {listed(samples, 8)} of {group!r}" for (level, group), samples in sorted(cells.items())]
+    parts = [
+        f"{covariate.name} {level} has {counted(len(samples), f'{group} sample')} ({listed(samples, 8)})"
+        for (level, group), samples in sorted(cells.items())
+    ]
     return "; ".join(parts[:_MOST_LEVELS_LISTED]) + ("; and so on." if len(parts) > _MOST_LEVELS_LISTED else ".")
 
 

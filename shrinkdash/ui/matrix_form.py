@@ -72,15 +72,22 @@ def show(comparison: Comparison) -> None:
 
 
 def _annotation_in_use(source: Source) -> str:
-    """The one that she chose, or else one that has her groups, or else the likeliest: that with the fewest."""
+    """The one that she chose, or else one that has her groups, or else the likeliest."""
     offered, design = source.groupings, source.design
     if design.group_column in offered:
         return str(design.group_column)
     wanted, known = set(map(label, design.groups or ())), source.sample_annotations
 
     def unlikeliness(name: str) -> tuple[bool | int, ...]:
+        is_named = label(name) in ("group", "groups", "condition", "class")
         has_groups = wanted <= set(map(label, offered[name]))
-        return not has_groups, bool(named_kind(name)), name not in (known.on_sheet or ()), len(offered[name])
+        return (
+            not has_groups,
+            bool(named_kind(name)),
+            name not in (known.on_sheet or ()),
+            not is_named,
+            len(offered[name]),
+        )
 
     return min(offered, key=unlikeliness)
 

@@ -53,7 +53,7 @@ def gene_set_charts(workspace: Workspace) -> list[Chart]:
 
     results = {name: one for name, one in enrichments(workspace).items() if not isinstance(one, Refusal)}
     current = results.get(workspace.names[workspace.position])
-    return list(filter(None, [current and leading_sets(current), sets_by_comparison(results)]))
+    return list(filter(None, [leading_sets(current) if current else None, sets_by_comparison(results)]))
 
 
 def _joint_charts(workspace: Workspace) -> list[Chart]:

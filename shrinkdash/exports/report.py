@@ -34,7 +34,7 @@ def report(workspace: Workspace) -> bytes:
     analysis = workspace.analysis()
     gene_sets, gene_set_methods = _gene_sets(workspace)
     several, joint_methods = _several_comparisons(workspace)
-    sections = {
+    sections: dict[str, list[Part]] = {
         "The question": [
             Text(wording.question(analysis)),
             Text(wording.scope(workspace)),
@@ -140,7 +140,7 @@ def _gene_sets(workspace: Workspace) -> tuple[list[Part], list[Methods]]:
         return [Text(refusal.cause), *figures], []
     heading, detail = gene_sets.answer(result)
     table = gene_sets.as_text(gene_sets.set_table(result, result.standing.order[:_SETS_PRINTED], drivers=3))
-    parts = [
+    parts: list[Part] = [
         Text(heading, "lead"),
         Text(f"{detail} {gene_sets.matching(result)}"),
         Rows(table, gene_sets.table_key(result)),
@@ -170,7 +170,7 @@ def _methods(paragraphs: list[Methods], analysis: Analysis) -> list[Part]:
 
 def _diagnostics(workspace: Workspace) -> list[Part]:
     analysis = workspace.analysis()
-    checks = [Figure(chart, meaning, narrow=True) for chart, meaning in diagnostic_charts(analysis.ranking)]
+    checks: list[Part] = [Figure(chart, meaning, narrow=True) for chart, meaning in diagnostic_charts(analysis.ranking)]
     charts = [*gallery.prior_charts(analysis), *gallery.chosen_genes_posteriors(workspace)]
     return [
         _rows(summary.criterion_rows(analysis)),

@@ -28,7 +28,7 @@ def several_comparisons(workspace: Workspace) -> tuple[list[Part], list[Methods]
     except Refusal as refusal:
         return [*alone, Text(refusal.cause)], []
     heading, detail = wording.answer(joint)
-    parts = [
+    parts: list[Part] = [
         Text(heading, "lead"),
         Text(" ".join([detail, wording.matching(joint), wording.scale_note(joint)])),
         *(Text(wording.opposite_signs(joint, pair), "caution") for pair in joint.opposite_signs),

@@ -19,6 +19,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.ticker import MaxNLocator
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
@@ -136,7 +137,7 @@ def _figure(chart: Chart, share: float) -> Figure:
             shown.set_ticks([at for at, _ in axis.ticks], [_plain(text) for _, text in axis.ticks])
             shown.minorticks_off()
         elif share < 1 and not axis.log:
-            axes.locator_params(letter, nbins=4)
+            shown.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]))
         if axis.limits:
             axes.set(**{f"{letter}lim": axis.limits})
     if (

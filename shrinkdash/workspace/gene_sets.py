@@ -1,6 +1,5 @@
 """The workspace's gene sets against its comparisons. Each step is kept until what it rests on changes."""
 
-from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -12,30 +11,16 @@ from shrinkdash.enrichment.overlap import Overlap, overlap
 from shrinkdash.refusal import Refusal
 from shrinkdash.workspace.comparison import Comparison
 from shrinkdash.workspace.input_file import InputFile
-from shrinkdash.workspace.workspace import Made, Workspace
+from shrinkdash.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from shrinkdash.enrichment.description import Enrichment
 
 
-def _kept(workspace: Workspace, name: str, key: Hashable, make: Callable[[], Made]) -> Made:
-    """A refusal is kept too."""
-
-    def outcome() -> Made | Refusal:
-        try:
-            return make()
-        except Refusal as refusal:
-            return refusal.bare()
-
-    if isinstance(made := workspace.cached(name, key, outcome), Refusal):
-        raise made.bare()
-    return made
-
-
 def _read(workspace: Workspace, file: InputFile | None) -> GeneSets:
     if file is None:
         raise Refusal("There are no gene sets.", setting="gene_sets", flags="Give a GMT file with --gene-sets.")
-    return _kept(workspace, "gene sets", file, lambda: read_gmt(file.content, file.name))
+    return workspace.cached("gene sets", file, lambda: read_gmt(file.content, file.name))
 
 
 def use_gene_sets(workspace: Workspace, file: InputFile | None) -> None:
@@ -47,7 +32,7 @@ def use_gene_sets(workspace: Workspace, file: InputFile | None) -> None:
 
 def _overlap(workspace: Workspace, comparison: Comparison) -> Overlap:
     sets, study = _read(workspace, workspace.gene_sets), comparison.ranking.study
-    return _kept(workspace, f"genes in sets {comparison.serial}", (sets, study), lambda: overlap(sets, study))
+    return workspace.cached(f"genes in sets {comparison.serial}", (sets, study), lambda: overlap(sets, study))
 
 
 def enrichment(workspace: Workspace, comparison: Comparison | None = None) -> "Enrichment":
@@ -58,8 +43,8 @@ def enrichment(workspace: Workspace, comparison: Comparison | None = None) -> "E
     comparison = comparison or workspace.current
     shared, analysis = _overlap(workspace, comparison), workspace.analysis(comparison)
     ranking, contrast, serial = analysis.ranking, analysis.source.contrast, comparison.serial
-    standing = _kept(workspace, f"sets' standing {serial}", (shared, ranking), lambda: stand(shared, ranking, contrast))
-    return _kept(workspace, f"enrichment {serial}", (standing, analysis), lambda: Enrichment(standing, analysis))
+    standing = workspace.cached(f"sets' standing {serial}", (shared, ranking), lambda: stand(shared, ranking, contrast))
+    return workspace.cached(f"enrichment {serial}", (standing, analysis), lambda: Enrichment(standing, analysis))
 
 
 def enrichments(workspace: Workspace) -> dict[str, "Enrichment | Refusal"]:

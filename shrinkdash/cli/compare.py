@@ -1,7 +1,8 @@
 """`shrinkdash compare`: several comparisons in, a row for each matched gene out."""
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -51,7 +52,9 @@ def _comparisons(table: Comparison, parsed: argparse.Namespace, samples: InputFi
         for pair in parsed.pairs or [None]:
             yield table.sibling(samples=samples, design=replace(design, groups=pair and tuple(pair)))
         return
-    offered = table.source.guess.contrasts
+    offered: Sequence[str] = ()
+    with suppress(Refusal):  # it is raised later, with the file's name
+        offered = table.source.guess.contrasts
     if len(offered) < 2:
         yield table
         return

@@ -54,7 +54,7 @@ def estimate_correlation(z: Floats) -> Floats:
         middle = (squares + squares.T) / 2
         narrow, wide = (1 / np.maximum(1 / (middle + side * np.abs(products)) - 1, 0) for side in (-1, 1))
         genes = total**2 / ((weights**2).T @ weights**2)
-        doubt = 1 + 2 * np.sqrt(2 / genes)  # so that a small table errs towards no correlation
+        doubt = 1 / np.maximum(1 - 2 * np.sqrt(2 / genes), 0)  # so that a small table errs towards no correlation
         size = 1 - narrow * doubt / np.minimum((narrow + wide) / 2, 1)
     correlation = np.nan_to_num(np.sign(products) * np.clip(size, 0, 0.99)) + 0.0
     np.fill_diagonal(correlation, 1)

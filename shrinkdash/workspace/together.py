@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from shrinkdash.joint.analysis import JointAnalysis
 from shrinkdash.joint.measurements import obstacle
+from shrinkdash.refusal import Refusal
 from shrinkdash.workspace.comparison import Comparison
 from shrinkdash.workspace.workspace import Workspace
 
@@ -24,6 +25,14 @@ def joint_analysis(workspace: Workspace) -> JointAnalysis:
     sources = {name: one.source for name, one in joining(workspace).items()}
     key = workspace.joint, *((name, source.key) for name, source in sources.items())
     return workspace.cached("joint", key, lambda: JointAnalysis(sources, workspace.joint))
+
+
+def joint_or_none(workspace: Workspace) -> JointAnalysis | None:
+    """For the figures, which leave out what there is not."""
+    try:
+        return joint_analysis(workspace)
+    except Refusal:
+        return None
 
 
 def flip(workspace: Workspace, name: str) -> None:

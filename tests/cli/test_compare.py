@@ -2,6 +2,8 @@ import pandas as pd
 import pytest
 
 from shrinkdash.cli import main
+from shrinkdash.exports.gallery import figure_files
+from shrinkdash.workspace import Workspace
 from tests.joint.made_up import FIRST_ONLY, tables
 from tests.joint.test_matrix import FOLDER, LIMMA
 
@@ -42,6 +44,13 @@ def test_pairs_of_a_matrixs_groups_reach_the_table_and_the_report(compare, tmp_p
     table, _ = compare(FOLDER / "matrix.csv", *groups, "--report", tmp_path / "report.html")
     assert table["differs"].tolist() == (LIMMA["adj.P.Val"] <= 0.05).tolist()
     assert f"{table['differs'].sum()} genes differ" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_the_figures_hold_the_joint_charts(save):
+    workspace = Workspace()
+    for name, table in zip("ab", tables(), strict=True):
+        workspace.open(save(table, f"{name}.csv"))
+    assert {"comparison_1_against_2.svg", "comparisons_heatmap.svg"} <= set(figure_files(workspace))
 
 
 def test_names_stay_text_in_a_spreadsheet(compare, save):

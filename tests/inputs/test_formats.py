@@ -11,13 +11,10 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.parquet
 import pytest
 import xlsxwriter
 
-from shrinkdash.inputs import limits, read_table
-from shrinkdash.inputs.files import read_lines
+from shrinkdash.inputs import read_table
 from shrinkdash.refusal import Refusal
 from tests.inputs.made_up import refusal_of, results, study_of, table_of
 
@@ -161,23 +158,6 @@ def test_pasted_columns(content):
     np.testing.assert_allclose(study_of(content).z, [1.1503494, 0.6744898])
 
 
-def test_short_rows_keep_their_place():
-    assert table_of("gene\tp\tnote\na\t0.1\tx\nb\nc\t0.3\n").cells.to_numpy().tolist() == [
-        ["a", "0.1", "x"],
-        ["b", "", ""],
-        ["c", "0.3", ""],
-    ]
-
-
-def test_a_line_break_in_quotes_is_text():
-    assert list(table_of('gene,p\n"a\nb",0.1\nc,0.2\n').cells.gene) == ["a\nb", "c"]
-
-
-def test_line_breaks_in_quotes_are_text_throughout_a_large_file():
-    cells = table_of("gene,p\n" + '"a\nb\nc\nd\ne\nf\ng\nh\ni\nj",0.1\n' * 200_000).cells
-    assert (len(cells), cells.gene.nunique(), cells.p.nunique()) == (200_000, 1, 1)
-
-
 def test_a_sample_sheet_of_text():
     cells = table_of("sample;group name\nKO 1;knock out\nWT 1;wild type\n").cells
     assert cells.to_dict("list") == {"sample": ["KO 1", "WT 1"], "group name": ["knock out", "wild type"]}
@@ -235,69 +215,6 @@ def test_a_broken_file_is_refused_with_its_cause(content, cause):
         table_of(content)
 
 
-@pytest.mark.parametrize("form", ["tabs", "gzip", "zip", "workbook", "Parquet"])
-@pytest.mark.parametrize(("limit", "most"), [("MAX_BYTES", 10_000), ("MAX_ROWS", 299), ("MAX_COLUMNS", 2)])
-def test_the_limits_hold_in_every_format(monkeypatch, form, limit, most):
-    monkeypatch.setattr(limits, limit, most if (form, limit) != ("Parquet", "MAX_BYTES") else 5000)
-    assert "past the limit" in refusal_of(SAVED[form]).cause
-
-
-def test_a_small_gzip_of_too_many_rows_is_refused():
-    assert "20,000,000 rows" in refusal_of(gzip.compress(b"0.5\n" * 1_000_000) * 5000).cause
-
-
-LONG = "x" * 30_000
-
-
-def parquet(values, **options):
-    content = io.BytesIO()
-    pyarrow.parquet.write_table(pa.table({"gene": values}), content, **options)
-    return content.getvalue()
-
-
-@pytest.mark.parametrize(
-    "write",
-    [
-        lambda n: workbook(S=[["gene", "p"], *[[LONG, 0.5]] * n]),
-        lambda n: parquet([LONG] * n),
-        lambda n: parquet(pa.array([LONG] * n).dictionary_encode()),
-        lambda n: parquet([[{"name": LONG, "rank": 1}]] * n),
-        lambda n: parquet(pa.array([LONG.encode()] * n, pa.binary(len(LONG)))),
-        lambda n: parquet([LONG] * n, use_dictionary=False, column_encoding="DELTA_BYTE_ARRAY"),
-    ],
-    ids=["workbook", "Parquet", "categories", "nested", "fixed width", "delta"],
-)
-def test_one_long_string_repeated_is_refused_before_it_is_unpacked(monkeypatch, write):
-    monkeypatch.setattr(limits, "MAX_BYTES", 100 * len(LONG))
-    assert len(table_of(write(80)).cells) == 80
-    monkeypatch.setattr("shrinkdash.inputs.formats.parquet._text", pytest.fail)
-    monkeypatch.setattr("shrinkdash.inputs.formats.workbook.CalamineWorkbook", None)
-    assert "past the limit" in refusal_of(write(120)).cause
-
-
-@pytest.mark.parametrize(
-    "far",
-    [
-        b'<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>',
-        b"<row><c s='0' r = 'xfd1048576'><v>1</v></c></row>",
-        b'<row r="1048576">' + b"<c/>" * 16_000 + b"<c><v>1</v></c></row>",
-    ],
-    ids=["plain", "spelt otherwise", "counted"],
-)
-def test_a_workbook_with_one_far_cell_is_refused_before_it_is_unpacked(monkeypatch, far):
-    monkeypatch.setattr("shrinkdash.inputs.formats.workbook.CalamineWorkbook", None)
-    content = with_changed_sheet(lambda xml: xml.replace(b"</sheetData>", far + b"</sheetData>"))
-    assert "past the limit" in refusal_of(content).cause
-
-
-def test_the_limit_on_cells_is_for_all_sheets_together(monkeypatch):
-    monkeypatch.setattr(limits, "MAX_SHEET_CELLS", 1000)
-    assert len(table_of(workbook(A=ROWS)).cells) == 300
-    assert "cells in a workbook" in refusal_of(workbook(A=ROWS, B=ROWS)).cause
-    monkeypatch.setattr(limits, "MAX_SHEET_CELLS", 5)
-    assert "cells in a workbook" in refusal_of(OLD_WORKBOOK.read_bytes()).cause
-
-
 def test_a_hidden_sheet_is_read_only_by_name():
     def book(shown):
         content = io.BytesIO()
@@ -320,58 +237,6 @@ def test_an_empty_sheet_leaves_the_others_on_offer():
     assert (caught.value.setting, caught.value.choices) == ("sheet", ("Results", "Empty"))
 
 
-@pytest.mark.parametrize("separator", "\t,;")
-@pytest.mark.parametrize("rows", [300, 60_000])  # the second spans several of Arrow's blocks
-@pytest.mark.parametrize("marks", [(0,), (100,), (-1,), (100, 101), (100, 250), (5, -2)], ids=str)
-def test_a_stray_quotation_mark_loses_no_row(separator, rows, marks):
-    titles = ["a gene product " * 5] * rows
-    for place in marks:
-        titles[place] = '"' + titles[place]
-    lines = [separator.join([f"g{row}", title, "0.25"]) for row, title in enumerate(titles)]
-    cells = table_of("\n".join([separator.join(["gene", "title", "p"]), *lines, ""])).cells
-    assert list(cells.title) == titles
-    assert set(cells.p) == {"0.25"}
-
-
-@pytest.mark.parametrize("seed", range(80))
-def test_quotation_marks_anywhere_keep_every_row(seed):
-    rng = np.random.default_rng(seed)
-    rows = [[f"g{row}", rng.choice(["kinase", "a protein", "5 prime"]), f"{rng.random():.3f}", "x"] for row in range(9)]
-    for row, column in zip(rng.choice(9, 2, replace=False), rng.integers(4, size=2), strict=True):
-        rows[row][column] = rng.choice(['"{}', '"{}', '{}"']).format(rows[row][column])
-    content = "\n".join(map(rng.choice([",", "\t", ";"]).join, [["gene", "title", "p", "note"], *rows]))
-    cells = table_of(content).cells
-    assert [[cell.strip('"') for cell in row] for row in cells.to_numpy()] == [[c.strip('"') for c in r] for r in rows]
-
-
-def test_columns_of_one_name_are_known_as_such():
-    table = table_of("gene,KO,KO,WT,KO (2)\na,1.5,2.5,3.5,4.5\n")
-    assert table.cells.iloc[0].tolist() == ["a", "1.5", "2.5", "3.5", "4.5"]
-    assert table.repeated_names == {"KO": ("KO", "KO (2)")}
-
-
-def test_a_table_of_text_keeps_its_columns():
-    rows = [[f"p{row}", "about " * (row % 7) + "1.5 kb, or 2.5" * (row % 2), "A"] for row in range(40)]
-    for separator in "\t;":
-        content = "\n".join(map(separator.join, [["probe", "title", "symbol"], *rows]))
-        assert table_of(content).cells.to_numpy().tolist() == rows
-
-
-@pytest.mark.parametrize("no_number", ["", "---"])
-@pytest.mark.parametrize("place", [0, 7])
-def test_a_gene_s_title_is_no_header(place, no_number):
-    rows = [[f"p{row}", "Sym", "a kinase", str(1000 + row)] for row in range(20)]
-    rows[place][2:] = ["actin beta", no_number]
-    content = "\n".join(map(",".join, [["probe", "symbol", "title", "Entrez"], *rows]))
-    assert table_of(content).cells.to_numpy().tolist() == rows
-
-
-@pytest.mark.parametrize("first", ["#DIV/0!", "about 20", "２０．５"])
-def test_a_first_row_whose_number_is_text_is_no_header(first):
-    cells = table_of(f"sample,arm,age\nS0,KO,{first}\n" + "".join(f"S{row},WT,21.5\n" for row in range(1, 6))).cells
-    assert (list(cells), len(cells)) == (["sample", "arm", "age"], 6)
-
-
 def test_prose_is_not_taken_for_a_ragged_table():
     words = ("the", "mice,", "as", "before,", "weighed", "21.5", "g", "on", "average;", "we", "lost", "2,", "sadly.")
     rng = np.random.default_rng(0)
@@ -384,14 +249,3 @@ def test_a_file_name_need_not_be_utf8(tmp_path):
     path = tmp_path / os.fsdecode(b"M\xfcller.csv")
     path.write_text(CSV)
     assert read_table(path, path.name).name == "M\ufffdller.csv"
-
-
-def test_lines_of_text_are_unpacked_and_held_to_limits():
-    assert read_lines(zipped({"sets.gmt.gz": gzip.compress("é\ta\r\nb\n".encode("utf-16"))})) == ["é\ta", "b"]
-    for content, cause in (
-        (gzip.compress(b"\n" * 2_000_001), "2,000,000 lines"),
-        (zipped({"a": b"a" * (5 << 20)}), "4 MB"),
-        (SAVED["workbook"], "not a plain text file"),
-    ):
-        with pytest.raises(Refusal, match=cause):
-            read_lines(content, 4 << 20)

@@ -26,9 +26,6 @@ def trimmed(values: Floats) -> Floats:
     return np.rint(values * scale) / scale
 
 
-_trimmed = trimmed  # until joint/table.py has moved
-
-
 def computed_columns(analysis: Analysis, rows: Ints, *, with_bounds: bool = True) -> Columns:
     """Our own columns. Numbers are NaN in an unused row. The bounds take the longest to work out."""
     study, ranking = analysis.study, analysis.ranking

@@ -198,8 +198,8 @@ def _unmatched(experiment: Experiment, covariate: Covariate) -> str:
     levels, group = covariate.levels, np.array(experiment.labels)
     alone = [name for at, name in enumerate(experiment.samples) if (group[levels == levels[at]] == group[at]).all()]
     return (
-        f"{len(alone)} of the {len(levels)} samples share their {covariate.name!r} with no other group, so they do not "
-        f"help to measure the difference: {listed(alone)}."
+        f"Samples that share their {covariate.name!r} with no other group do not help to measure the difference "
+        f"({len(alone)} of {len(levels)}): {listed(alone)}."
         if alone
         else ""
     )

@@ -162,7 +162,7 @@ class Volcano:
         if self._has_infinite:
             omitted.append("Infinite fold changes are drawn at the edges.")
         if len(drawn) < self._placed:
-            omitted.append(f"Thinned where points overlap: {len(drawn):,} of {self._placed:,} are drawn.")
+            omitted.append(f"Thinned where crowded: {len(drawn):,} of {self._placed:,} are drawn.")
         if self._placed < ranking.used:
             omitted.append(f"Not drawn, for want of an effect: {counted(ranking.used - self._placed, 'row')}.")
         if len(marked) > MOST_MARKED:

@@ -56,7 +56,9 @@ def one_against_another(joint: JointAnalysis, first: int = 0, second: int = 1, m
         for text, (x, y), centre in zip(texts, effects[chosen].tolist(), centres, strict=True)
         if centre
     ]
-    x_axis, y_axis = (Axis(shortened(joint.names[at], 40), limits=(low, high)) for at in (first, second))
+    x_axis, y_axis = (
+        Axis(f"{shortened(joint.names[at], 28)}: shrunken {scale}", limits=(low, high)) for at in (first, second)
+    )
     return Chart(
         f"comparison_{first + 1}_against_{second + 1}",
         f"Shrunken {scale}, one against another",

@@ -7,14 +7,13 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 from hatchling.metadata.plugin.interface import MetadataHookInterface
 
-_ONLY_FOR_TESTS = "pytest"
+_ONLY_FOR_TESTS = "# Only the tests"
 
 
 class Requirements(MetadataHookInterface):
     def update(self, metadata: dict[str, Any]) -> None:
-        lines = Path(self.root, "requirements.txt").read_text(encoding="utf-8").splitlines()
-        needed = filter(None, (line.partition("#")[0].strip() for line in lines))
-        metadata["dependencies"] = [line for line in needed if not line.startswith(_ONLY_FOR_TESTS)]
+        needed = Path(self.root, "requirements.txt").read_text(encoding="utf-8").partition(_ONLY_FOR_TESTS)[0]
+        metadata["dependencies"] = list(filter(None, (line.partition("#")[0].strip() for line in needed.splitlines())))
 
 
 class DashboardFiles(BuildHookInterface):

@@ -9,7 +9,7 @@ from shrinkdash.model.priors import PRIORS
 _PRIORS_BY_NAME = {prior.__name__: prior for prior in PRIORS.values()}
 _JOINT = ("JointFit", "fit_joint")  # imported on first use, which the command seldom has
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Fit", "fit"]
 __all__ += [*_PRIORS_BY_NAME, *_JOINT]
 

@@ -23,13 +23,15 @@ def test_the_python_examples_give_what_they_suggest(monkeypatch):
         for example in re.findall(r"```python\n(.*?)```", (APP_ROOT / page).read_text(encoding="utf-8"), re.DOTALL):
             exec(example, names)
     assert names["selected"].tolist() == [1000, 1001]
+    assert f"{names['listed']:,}".encode() in names["page"]
     assert names["table"]["horseshoe_selected"].sum() == names["size"]
 
 
 def test_documented_flags_exist(capsys):
-    with pytest.raises(SystemExit):
-        main(["fit", "--help"])
+    for command in ("fit", "compare"):
+        with pytest.raises(SystemExit):
+            main([command, "--help"])
     text = "".join(
-        (APP_ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8") for name in ("usage", "results", "inputs")
+        (APP_ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8") for name in ("usage", "results", "saved", "genes")
     )
     assert set(re.findall(r"`(--[a-z-]*[a-z])", text)) <= set(re.findall(r"--[a-z-]+", capsys.readouterr().out))

@@ -11,7 +11,7 @@ _BULK_CAUSES = {
     Bulk.NARROW: "either the p-values are too large or many genes were too weak to test",
 }
 _BULK_FOR_THE_LIST = {
-    Bulk.SHIFTED: "Most genes lean the same way, as they do when samples are unevenly normalised.",
+    Bulk.SHIFTED: "The genes that hardly change lean one way. That can be real, or come from uneven normalisation.",
     Bulk.WIDE: (
         "Even ordinary genes differ more than chance allows. Either very many genes change, or the groups also differ "
         "in something else, such as a batch. If that is possible, trust the top of the list most."

@@ -5,7 +5,10 @@ import importlib
 import subprocess
 import sys
 
-PARTS = ("engine", "samplers", "simulation", "reading", "matrix", "command", "dashboard", "lab_server", "features")
+SPEED = ("engine", "samplers", "simulation", "reading", "matrix", "genes", "joint", "gene_sets", "replication")
+WHOLE_PRODUCT = ("command", "dashboard", "lab_server", "features")
+ERROR_RATES = ("null_splits", "sample_checks", "joint_real", "null_sets")  # on real samples, which come from R packages
+PARTS = SPEED + WHOLE_PRODUCT + ERROR_RATES
 
 
 def _compared(label: str, ours: float, theirs: float, unit: str = "s") -> list[str]:

@@ -26,14 +26,17 @@ PAGES = {
 RATE, ALPHA = "False discovery rate, at most (%)", "Tail order α"
 DOWNLOAD_ROWS = 850_000
 
-# From Enter in a control until the page has changed, the script has ended and the browser has painted what it sent.
+# From Enter in a control until the script has started, the script has ended and the browser has painted what it sent.
 _TIME_NEXT_REDRAW = f"""() => {{
     window.redrawSeconds = null;
     addEventListener('keydown', async () => {{
         const started = performance.now(), frame = () => new Promise(requestAnimationFrame);
-        const app = document.querySelector('[data-testid=stMain]');
-        const watched = {{subtree: true, childList: true, characterData: true}};
-        await new Promise(ran => new MutationObserver(ran).observe(app, watched));
+        const main = document.querySelector('[data-testid=stMain]');
+        await new Promise(ran => {{
+            const observer = new MutationObserver(ran);
+            observer.observe(main, {{subtree: true, childList: true, characterData: true}});
+            observer.observe(document.querySelector('[data-test-script-state]'), {{attributes: true}});
+        }});
         while (!({browser.SETTLED})()) await frame();
         await frame();
         await frame();
@@ -52,7 +55,7 @@ def _timed_press(page: Page, control: Locator) -> float:
     return seconds
 
 
-def redraw(page: Page, label: str, repeats: int = _REPEATS, step: float = -0.05) -> float:
+def redraw(page: Page, label: str, repeats: int = _REPEATS, step: float = -0.01) -> float:
     """The median over values that the control has not had, so that no result is in a cache."""
     control, times = page.get_by_label(label, exact=True), []
     for _ in range(repeats):
@@ -80,6 +83,7 @@ def upload_and_compare(page: Page, path: Path) -> None:
 
 
 def _redraws(page: Page, bare: float) -> Iterator[Row]:
+    page.get_by_label(RATE, exact=True).fill("0.8")  # low enough that each step changes the list
     for name, text in PAGES.items():
         browser.go_to(page, name, text)
         if name == "Shared or not":

@@ -11,7 +11,7 @@ from shrinkdash.analysis.results import results
 from shrinkdash.common.arrays import Ints
 from shrinkdash.genes.index import gene_index
 
-CLEAR_Z = 1.959964  # p = 0.05: a weaker probe that points the other way may only be noise
+DISSENTING_Z = 1.959964  # p = 0.05: a weaker probe that points the other way may only be noise
 AGREEMENTS = ("", "yes", "partly", "no")
 
 
@@ -59,7 +59,7 @@ def _by_gene(analysis: Analysis) -> ByGene:
         leading = np.zeros(len(index))
         leading[genes] = ranking.directions(rows)
         along = ranking.directions(index.rows) * leading[index.genes]
-        clear = np.abs(ranking.z_by_row[index.rows]) >= CLEAR_Z
+        clear = np.abs(ranking.z_by_row[index.rows]) >= DISSENTING_Z
         agreement = np.select([count((along < 0) & clear) > 0, count(along < 0) > 0, count(along > 0) > 1], [3, 2, 1])
     named = np.count_nonzero(np.bincount(index.rows[places >= 0]))
     listed = count(analysis.recommended.holds(places))

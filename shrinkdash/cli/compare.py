@@ -12,6 +12,7 @@ from shrinkdash.cli.progress import Stages
 from shrinkdash.common.options import add_flags, flag, given_flags
 from shrinkdash.common.text import printable
 from shrinkdash.exports.joint import write_joint
+from shrinkdash.expression.groups import crossed_pairs
 from shrinkdash.inputs import Design, Reading
 from shrinkdash.inputs.choices import choose, listed
 from shrinkdash.joint.settings import Joint
@@ -38,19 +39,33 @@ def _parser() -> argparse.ArgumentParser:
     add = partial(group.add_argument, action="append", metavar="NAME")
     add("--contrast", dest="contrasts", help="a comparison of a file that holds several (default: all)")
     add("--sheet", dest="sheets", help="a workbook's sheet")
-    add("--groups", dest="pairs", nargs=2, metavar=("CASE", "CONTROL"), help="two groups of a matrix")
+    add(
+        "--groups",
+        dest="pairs",
+        nargs=2,
+        metavar=("CASE", "CONTROL"),
+        help="two groups of a matrix; with --cross, in each condition",
+    )
     add("--flip", dest="flips", help="exchange up and down in a comparison, given by its name or its number")
     add_flags(parser, Joint, "setting them side by side")
     opening.add_input_flags(parser, without=_NOT_SHARED + _ABOUT_ONE_TABLE)
     return parser
 
 
+def _in_each_condition(matrix: Comparison, case: str, control: str) -> list[tuple[str, str]]:
+    """Under --cross, KO against WT is a comparison for each condition that has both."""
+    with suppress(Refusal):  # it is raised later, with the comparison's name
+        if matrix.design.cross and (pairs := crossed_pairs(matrix.source.groupings, case, control)):
+            return pairs
+    return [(case, control)]
+
+
 def _comparisons(table: Comparison, parsed: argparse.Namespace, samples: InputFile | None) -> Iterator[Comparison]:
     """Those that one sheet of one file gives."""
     if table.is_matrix or ((samples or parsed.pairs) and len(parsed.files) == 1):
-        design = opening.with_flags(Design(), parsed)
-        for pair in parsed.pairs or [None]:
-            yield table.sibling(samples=samples, design=replace(design, groups=pair and tuple(pair)))
+        matrix = table.revised(samples=samples, design=opening.with_flags(Design(), parsed))
+        pairs = [crossed for pair in parsed.pairs or () for crossed in _in_each_condition(matrix, *pair)]
+        yield from (matrix.sibling(design=replace(matrix.design, groups=pair)) for pair in pairs or [None])
         return
     offered: Sequence[str] = ()
     with suppress(Refusal):  # it is raised later, with the file's name
@@ -85,12 +100,8 @@ def _opened(parsed: argparse.Namespace) -> Workspace:
     for name, one in zip(workspace.names, workspace.comparisons, strict=True):
         if one.refusal:
             is_own = one.refusal.setting in ("total_tests", "case_columns", "control_columns")
-            flags = (
-                "Whole tables or named groups are needed here."
-                if is_own
-                else str(one.refusal)[len(one.refusal.cause) :]
-            )
-            raise Refusal(f"In {name!r}: {one.refusal.cause}", flags=flags.strip())
+            flags = "Whole tables or named groups are needed here." if is_own else one.refusal.flags
+            raise Refusal(f"In {name!r}: {one.refusal.cause}", flags=flags)
     for name, cause in left_out(workspace).items():
         raise Refusal(f"{name!r} cannot be set beside the others: {cause}")
     workspace.position = 0

@@ -26,7 +26,9 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("file", type=Path, metavar="FILE", help="a table, a GEO or GCT file, or NAME.shrinkdash")
     outputs.add_output_flags(parser)
     parser.add_argument("--lists", type=Path, metavar="FOLDER", help="up, down and background lists, and a .rnk file")
-    parser.add_argument("--comparison", metavar="NAME", help="which comparison of a saved analysis, if not the one that was in view")
+    parser.add_argument(
+        "--comparison", metavar="NAME", help="which comparison of a saved analysis, if not the one that was in view"
+    )
     opening.add_input_flags(parser)
     return parser
 

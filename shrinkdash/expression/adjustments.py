@@ -82,10 +82,12 @@ def adjust(wanted: Sequence[Covariate], groups: tuple[str, ...], group: Ints, we
 
 
 def _obstacle_alone(covariate: Covariate) -> Obstacle | None:
+    if covariate.numbers is not None and np.isnan(covariate.numbers).any():
+        return "incomplete"
     if len(set(covariate.labels)) == 1:
         return "constant"
     if covariate.numbers is not None:
-        return "incomplete" if np.isnan(covariate.numbers).any() else None
+        return None
     return "unique" if covariate.levels.max() + 1 == len(covariate.labels) else None
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from shrinkdash.common.arrays import Floats, Ints
 from shrinkdash.expression.adjustments import Adjustments, adjust
 from shrinkdash.expression.annotations import FROM_NAMES, Annotations, label
-from shrinkdash.expression.covariates import Covariate, read_covariate
+from shrinkdash.expression.covariates import Covariate, named_kind, read_covariate
 from shrinkdash.expression.groups import Grouping, find_grouping
 from shrinkdash.expression.matrix import Matrix
 from shrinkdash.expression.offers import Offer, offers
@@ -81,6 +81,10 @@ class Experiment:
             return [covariate for covariate in self.annotations.values() if covariate.is_by_default]
         if tuple(name.lower() for name in names) == NO_ADJUSTMENT:
             return []
+        if set(NO_ADJUSTMENT) <= {name.lower() for name in names}:
+            raise ask(
+                "Allow either for nothing or for some annotations.", "adjust", [*self.annotations, *NO_ADJUSTMENT]
+            )
         return list(dict.fromkeys(map(self._annotation, names)))
 
     def _annotation(self, name: str) -> Covariate:
@@ -118,12 +122,12 @@ def set_up(matrix: Matrix, annotations: Annotations, design: Design) -> Experime
     grouping = find_grouping(annotations, matrix.samples, design)
     samples = tuple(sample for sample, group in grouping.group_of.items() if group in grouping.fitted)
     logged = matrix.shared((samples, design.matrix_scale, design.normalise), lambda: _logged(matrix, samples, design))
-    # A GEO file often has the groups twice, under two names.
+    # A GEO file often has the groups twice, under two names. A batch that repeats them is kept, to stop the fit.
     taken = [annotations.values[name] for name in grouping.annotations]
     covariates = {
         name: read_covariate(name, values, samples)
         for name, values in annotations.values.items()
-        if name != FROM_NAMES and values not in taken
+        if name not in (FROM_NAMES, *grouping.annotations) and (values not in taken or named_kind(name) == "batch")
     }
     return Experiment(matrix, design, grouping, samples, logged, annotations, covariates)
 

@@ -1,5 +1,6 @@
 """Which samples are the cases and which the controls."""
 
+import re
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -13,6 +14,7 @@ from shrinkdash.refusal import Refusal
 
 Groups = dict[str, tuple[str, ...]]
 
+_CROSSED = ", "
 _BY_COLUMNS = "name each sample with --case-columns and --control-columns"
 
 
@@ -41,6 +43,23 @@ def groupings(annotations: Annotations, samples: Sequence[str], cross: Sequence[
         if name not in crossed and len(groups) > 1 and any(len(group) > 1 for group in groups.values()):
             offered[name] = groups
     return offered
+
+
+def crossed_pairs(offered: Mapping[str, Groups], case: str, control: str) -> list[tuple[str, str]]:
+    """("KO, cold", "WT, cold") and so on, for KO and WT among groups that were split further."""
+    pairs = []
+    for groups in offered.values():
+        by_parts = {
+            (label(group[: cut.start()]), group[cut.end() :]): group
+            for group in groups
+            for cut in re.finditer(_CROSSED, group)
+        }
+        pairs += [
+            (group, other)
+            for (first, condition), group in by_parts.items()
+            if first == label(case) and (other := by_parts.get((label(control), condition)))
+        ]
+    return list(dict.fromkeys(pairs))
 
 
 def members(group_of: Mapping[str, str], among: Container[str]) -> Groups:
@@ -128,7 +147,7 @@ def _crossed_with(annotations: Annotations, cross: Sequence[str]) -> tuple[str, 
 def _labels(annotations: Annotations, names: Sequence[str]) -> dict[str, str]:
     parts = [spelt_alike(annotations.values[name]) for name in names]
     known = (sample for sample in parts[0] if all(sample in part for part in parts))
-    return {sample: ", ".join(part[sample] for part in parts) for sample in known}
+    return {sample: _CROSSED.join(part[sample] for part in parts) for sample in known}
 
 
 def _group_annotation(annotations: Annotations, samples: Sequence[str], design: Design) -> str:

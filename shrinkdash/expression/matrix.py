@@ -30,10 +30,13 @@ _ANNOTATION = re.compile(
     r"|(grand|row)?(total|sum|average)|.*(pval|pvalue|qvalue)\d*"
 )
 _PROBE = r".+_[as]t$|ILMN_\d|A_\d+_P\d"  # Affymetrix, Illumina, Agilent
-_SUMMARY = re.compile(r"(grand|column|col|overall)?(totals?|sums?|means?|average|median)(of)?(all|signal|intensity)?")
+_SUMMARY = (
+    r"\W*(grand|column|col|overall)?[ ._]?(totals?|sums?|means?|average|median|st(d|andard)?[ ._]*dev(iation)?)"
+    r"([ ._]?of)?([ ._]?(all|signal|intensity))?\W*"
+)
 _GEO_SCALES = {"log2 ratio": "log2", "log10 ratio": "log10", "log e ratio": "ln"}
 _MANY_READS = 100_000  # whole numbers that are typically larger are a mass spectrometer's intensities
-_EDGE_ROWS = 5  # a spreadsheet's totals stand at its top or its bottom
+_FEW_ROWS = 10  # of which one may be the others' sum by chance
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,14 +134,11 @@ def _refuse_counts(columns: TableColumns, samples: Sequence[str], id_column: str
 
 
 def _total_rows(table: Table, ids: pd.Series, samples: Sequence[str]) -> Mask:
-    """Rows at either end that are labelled as a summary or, under any label, are the sum of all the others."""
-    totals = np.zeros(len(ids), bool)
-    edge = np.unique(np.r_[:_EDGE_ROWS, len(ids) - _EDGE_ROWS : len(ids)].clip(0, len(ids) - 1))
-    totals[edge] = [
-        any(_SUMMARY.fullmatch(key(cell)) for cell in (ids.iloc[row], table.cells.iloc[row, 0])) for row in edge
-    ]
-    values = np.nan_to_num([numbers(table.cells[name], table.decimal) for name in samples[:2]], posinf=0, neginf=0)
-    if len(ids) > 2 * _EDGE_ROWS:
-        others = values[:, ~totals].sum(axis=1, keepdims=True) - values[:, edge]
-        totals[edge] |= ((others != 0) & np.isclose(values[:, edge], others, rtol=1e-4, atol=0)).all(axis=0)
+    """Rows that are labelled as a summary or, under any label, are the sum of all the others."""
+    labels = (ids, table.cells.iloc[:, 0])
+    totals = np.logical_or(*(column.str.fullmatch(_SUMMARY, case=False).to_numpy(bool) for column in labels))
+    if len(ids) > _FEW_ROWS:
+        values = np.nan_to_num([numbers(table.cells[name], table.decimal) for name in samples[:3]], posinf=0, neginf=0)
+        others = values[:, ~totals].sum(axis=1, keepdims=True) - values
+        totals |= ((others != 0) & np.isclose(values, others, rtol=1e-4, atol=0)).all(axis=0)
     return totals

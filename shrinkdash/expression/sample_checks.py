@@ -45,7 +45,7 @@ Finding = Outlier | Misplaced | UnequalDistributions
 
 
 @dataclass(frozen=True, eq=False)
-class Components:
+class PrincipalComponents:
     scores: Floats  # samples × 2
     shares: Floats  # of the variance
     rows: int
@@ -78,7 +78,7 @@ class SampleChecks:
         return np.nan_to_num(values - np.nanmean(values, axis=0))
 
     @cached_property
-    def components(self) -> Components:
+    def components(self) -> PrincipalComponents:
         varied = _most_varied(self._centred)
         is_wide = len(varied) <= varied.shape[1]
         sizes, vectors = np.linalg.eigh(varied @ varied.T if is_wide else varied.T @ varied)
@@ -86,7 +86,7 @@ class SampleChecks:
         scores = vectors * np.sqrt(sizes[:2]) if is_wide else varied @ vectors
         scores = np.pad(scores, ((0, 0), (0, 2 - scores.shape[1])))
         scores *= np.where(scores[next(iter(self.groups.values()))].sum(axis=0) > 0, -1, 1)  # the sign is arbitrary
-        return Components(scores, np.pad(sizes, (0, 2))[:2] / (sizes.sum() or 1), varied.shape[1])
+        return PrincipalComponents(scores, np.pad(sizes, (0, 2))[:2] / (sizes.sum() or 1), varied.shape[1])
 
     @cached_property
     def findings(self) -> list[Finding]:

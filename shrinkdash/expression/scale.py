@@ -18,6 +18,7 @@ CLEAR_OF_ZERO = 5
 CLEAR_OF_ZERO_IN_LOGS = 12
 # Unlogged, a row's spread is in proportion to its level: it grows with a power of 1. In logs the power is 0 or less.
 POWER_IN_LOGS, POWER_UNLOGGED = 0.35, 0.7
+FEWEST_ROWS, SURE_ROWS = 10, 100  # for the power to raise a doubt, and to settle it
 
 _GLANCE_ROWS = 5000
 _NEAREST_TO_BOUND = 0.001  # a fraction of 0 or 1 has no odds
@@ -41,7 +42,7 @@ def judge_scale(values: Floats, samples: Sequence[str]) -> str:
         return "log2"  # ratios or centred values, which can fall below 0 only in logs
     elif known.min() >= 0 and known.max() <= 1:
         doubt = "may be fractions, as of methylation"
-    elif power is not None and power >= POWER_UNLOGGED:
+    elif power is not None and power >= POWER_UNLOGGED and len(glance) >= SURE_ROWS:
         return "linear"
     elif power is not None and power > POWER_IN_LOGS:
         doubt = "may or may not be logged"
@@ -66,7 +67,7 @@ def _positive_range(values: Floats) -> tuple[float, float]:
 def _power_of_spread(values: Floats) -> float | None:
     """From the high rows to the highest, since near a floor logs too spread more as they rise. None if unclear."""
     rows = values[(np.isfinite(values).sum(axis=1) > 1) & (values > 0).any(axis=1)]
-    if len(rows) < 100:
+    if len(rows) < FEWEST_ROWS:
         return None
     level, spread = np.nanmean(rows, axis=1), np.nanstd(rows, axis=1)
     order = np.argsort(level)

@@ -40,8 +40,8 @@ def fit_contrast(experiment: Experiment) -> Contrast:
 def _check_adjustments(experiment: Experiment) -> None:
     adjustments, design = experiment.adjustments, experiment.design
     for covariate, obstacle in adjustments.set_aside:
-        if obstacle == "incomplete":
-            unknown = [sample for sample, value in zip(experiment.samples, covariate.labels, strict=True) if not value]
+        if obstacle == "incomplete" and covariate.numbers is not None:
+            unknown = [experiment.samples[at] for at in np.flatnonzero(np.isnan(covariate.numbers))]
             raise Refusal(
                 f"{covariate.name!r} is unknown for {listed(unknown)}. Fill it in, leave those samples out, or do not "
                 "allow for it.",
@@ -54,7 +54,7 @@ def _check_adjustments(experiment: Experiment) -> None:
             f"{covariate.name!r} cannot be told from the groups, so any difference between {experiment.case!r} and "
             f"{experiment.control!r} may come from it: {_who_is_where(experiment, covariate)}",
             setting="accept_confounding",
-            flags="To go on all the same, give --accept-confounding.",
+            flags="To go on all the same, give --accept-confounding. If it is no batch, leave it out with --adjust.",
         )
     if adjustments.kept and design.test == "welch":
         raise Refusal(

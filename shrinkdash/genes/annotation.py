@@ -27,7 +27,7 @@ _RESPELLINGS = r"^x(\d)|^(ens[a-z]*\d+)\.\d+$"  # R's X before a digit, and Ense
 
 
 @dataclass(frozen=True)
-class Match:
+class Coverage:
     """How well an annotation fits, counted in the study's rows."""
 
     file: str
@@ -48,7 +48,7 @@ class Match:
 @dataclass(frozen=True, eq=False)
 class Annotated:
     study: Study
-    match: Match | None = None
+    match: Coverage | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +101,7 @@ def _annotated(study: Study, table: Table, annotation: Table) -> Annotated:
     symbols = names.take(pa.array(at, mask=~is_named)).fill_null("")
     if study.symbols is not None:
         symbols = pc.if_else(join.matched, symbols, arrow(study.symbols))
-    match = Match(annotation.name, join.column, symbol_column, len(at), matched, int(is_named.sum()))
+    match = Coverage(annotation.name, join.column, symbol_column, len(at), matched, int(is_named.sum()))
     return Annotated(_remarked(replace(study, symbols=symbols.to_pandas()), match.remark), match)
 
 

@@ -70,10 +70,6 @@ class Match:
         return int((self.rows >= 0).all(axis=1).sum())
 
     @cached_property
-    def in_several(self) -> int:
-        return int(((self.rows >= 0).sum(axis=1) > 1).sum())
-
-    @cached_property
     def repeated(self) -> list[int]:
         """For each comparison, the genes that several of its rows stand for."""
         return (self.tests > 1).sum(axis=0).tolist()

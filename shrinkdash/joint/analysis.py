@@ -25,7 +25,8 @@ class JointAnalysis:
 
     def __init__(self, sources: Mapping[str, Source], settings: Joint | None = None) -> None:
         if len(sources) < 2:
-            raise Refusal("At least two comparisons are needed.", flags="Give another file, contrast or --groups.")
+            flags = "Give another file, contrast or --groups, or split a matrix's groups with --cross."
+            raise Refusal("At least two comparisons are needed.", flags=flags)
         for name, source in sources.items():
             if cause := obstacle(source.study):
                 raise Refusal(f"{name!r} cannot be set beside the others: {cause}")

@@ -46,6 +46,16 @@ def test_pairs_of_a_matrixs_groups_reach_the_table_and_the_report(compare, tmp_p
     assert f"{table['differs'].sum()} genes differ" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
+def test_crossed_groups_are_compared_in_each_condition(compare, save):
+    sheet = pd.read_csv(FOLDER / "samples.csv")
+    group = sheet["group"]
+    sheet["group"] = group.map(dict(zip("abcd", ["KO", "WT"] * 2, strict=True)))
+    sheet["room"] = group.map(dict(zip("abcd", ["cold", "cold", "warm", "warm"], strict=True)))
+    table, said = compare(FOLDER / "matrix.csv", "--samples", save(sheet), "--groups", "ko", "WT", "--cross", "room")
+    assert "KO, warm vs WT, warm" in said
+    assert table["difference_q"].tolist() == pytest.approx(LIMMA["adj.P.Val"].tolist(), rel=1e-5)
+
+
 def test_the_figures_hold_the_joint_charts(save):
     workspace = Workspace()
     for name, table in zip("ab", tables(), strict=True):

@@ -18,6 +18,9 @@ def kept(opened):
     ("kind", "names"),
     [
         ("individual", ["Patient", "patient_ID", "SubjectID", "individual", "Donor no.", "pair", "mouse #"]),
+        ("individual", ["Pt_ID", "PID", "case id", "USUBJID", "matched set", "twin pair", "Factor Value[individual]"]),
+        ("batch", ["Lot number", "scan day", "day of hybridisation", "run_day", "Hospital", "technician"]),
+        ("category", ["pT", "case", "twin", "run order", "days", "kit", "pilot", "hospital stay", "dog breed"]),
         ("batch", ["Batch", "RNA extraction batch", "run_id", "Plate", "chip", "ScanDate", "hyb date", "study site"]),
         ("category", ["patient status", "tumour site", "date of birth", "ChIP antibody", "platelets", "day", "repair"]),
     ],
@@ -33,12 +36,42 @@ def test_a_name_says_whether_it_is_a_pair_or_a_batch(kind, names):
         (["1 year", "2,5 years", "7 years", ""], [1, 2.5, 7, np.nan]),
         (["1,047.5", "3.5", "８", "#VALUE!"], [1047.5, 3.5, 8, np.nan]),
         (["1", "2", "3", "1", "2", "3"], None),
+        (["1", "2", "3", "1", "2", "4", "3"], None),
+        (["20190304", "20190305", "20190401"], None),
         (["3 days", "2 weeks", "5 days"], None),
     ],
 )
 def test_measurements_are_numbers_and_codes_are_not(cells, numbers):
     values = {str(place): cell for place, cell in enumerate(cells) if cell}
     np.testing.assert_equal(read_covariate("x", values, list(map(str, range(len(cells))))).numbers, numbers)
+
+
+@pytest.mark.parametrize(("name", "kind"), [("kidney_id", "category"), ("KidneyID", "category"), ("lipid", "number")])
+def test_ids_are_no_measurements(name, kind):
+    assert read_covariate(name, {"a": "101", "b": "105", "c": "130"}, "abc").kind == kind
+
+
+def test_codes_with_a_gap_among_the_compared_samples_are_still_codes():
+    assert read_covariate("x", dict(zip("abcdefgh", "11334422", strict=True)), "abcdef").kind == "category"
+
+
+@pytest.mark.parametrize("word", ["-", "?", "none", "Unknown", "unpaired", "n.a.", "not available"])
+def test_samples_of_no_known_individual_are_not_of_one_individual(word):
+    worded, blank = (source(VALUES, {"patient": ["a", "b", cell, cell] * 2}) for cell in (word, ""))
+    assert worded.experiment.adjustments.averaged_by is None
+    np.testing.assert_array_equal(worded.study.z, blank.study.z)
+
+
+def test_a_column_that_says_whether_samples_are_paired_names_no_pairs():
+    np.testing.assert_allclose(source(VALUES, {"paired": ["yes", "yes", "yes", "no"] * 2}).study.z, PLAIN_Z)
+
+
+@pytest.mark.parametrize("stamp", ["2008-03-0{}T10:1{}:33Z", "03/0{}/08 9:1{} AM"])
+def test_arrays_scanned_on_one_day_are_one_batch(stamp):
+    stamps = [stamp.format(day, minute) for minute, day in enumerate("11221122")]
+    np.testing.assert_allclose(
+        source(VALUES, {"ScanDate": stamps}).study.z, source(VALUES, {"run": "aabbaabb"}).study.z
+    )
 
 
 def test_pairs_are_allowed_for_unasked_and_none_undoes_it():
@@ -94,6 +127,9 @@ def test_repeated_samples_of_null_genes_keep_z_standard_normal():
         ({"sex": "mfmfmfmf"}, {"adjust": ("age",)}, "No sample annotation is called 'age'.*'sex', 'none'"),
         ({}, {"adjust": ("group",)}, "holds the groups themselves"),
         ({"age": [30, 41, "", 52, 33, 47, 61, 29]}, {"adjust": ("age",)}, "unknown for 's3'"),
+        ({"age": [30, 41, "old", 52, 33, 47, 61, 29]}, {"adjust": ("age",)}, "unknown for 's3'"),
+        ({"sex": "mfmfmfmf"}, {"adjust": ("none", "sex")}, "either for nothing or"),
+        ({"batch": ["KO"] * 4 + ["WT"] * 4}, {}, "'batch' cannot be told"),
         ({"donor": "aaaabbbb"}, {}, "one individual.*--adjust none"),
         ({"pair": "abcdaefg"}, {}, "no samples are left"),
         ({"batch": "12121212"}, {"test": "welch"}, "Welch's t cannot allow for 'batch'"),

@@ -35,6 +35,13 @@ def test_an_unsure_scale_is_asked_for_and_then_gives_log2(scale, values):
     np.testing.assert_allclose(source(values, matrix_scale=scale).study.effect.values, EFFECT, atol=1e-9)
 
 
+@pytest.mark.parametrize("rows", [30, 80])
+def test_a_small_panel_of_small_unlogged_values_is_asked_about(rows):
+    with pytest.raises(Refusal, match="may or may not be logged"):
+        source(3 * 2 ** (LOG2[:rows] - 9)).study  # noqa: B018
+    np.testing.assert_allclose(source(LOG2[:rows]).study.effect.values, EFFECT[:rows], atol=1e-9)
+
+
 def test_percentages_are_not_taken_for_intensities_or_fractions():
     with pytest.raises(Refusal, match="percentages"):
         source(100 * FRACTIONS).study  # noqa: B018

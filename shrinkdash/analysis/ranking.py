@@ -30,6 +30,15 @@ def step_up(p: Floats, total: int) -> Floats:
     return np.ascontiguousarray(np.minimum(np.minimum.accumulate(scaled[::-1]), 1)[::-1])
 
 
+def _largest_first(z: Floats) -> Ints:
+    """Rows by falling |z|, ties in the input's order, and NaN last. A stable sort would take twice as long."""
+    keys = np.fmin(-np.abs(z), 1)  # NaN becomes 1, as it too would keep numpy from its fast sort
+    order = np.argsort(keys)
+    keys = keys[order]
+    tie_group = np.concatenate([[0], np.cumsum(keys[1:] != keys[:-1])]) * len(z)
+    return np.sort(tie_group + order) - tie_group
+
+
 class Ranking:
     """A "row" counts in the input's order, and a "place" in this one. Unused rows have no place."""
 
@@ -44,7 +53,7 @@ class Ranking:
                 raise Refusal(self.bulk.cause, setting="null", flags="Leave out --null.")
             self.null = self.bulk
         self.z_by_row = (study.z - self.null.centre * self.directed) / self.null.width if self.null else study.z
-        self.rows: Ints = np.argsort(-np.abs(self.z_by_row), kind="stable")[: self.used]
+        self.rows: Ints = _largest_first(self.z_by_row)[: self.used]
         self.z: Floats = self.z_by_row[self.rows]
         self.z.flags.writeable = False
         self.fit = lru_cache(_FITS_KEPT)(partial(fit, self.z, total_tests=study.total_tests))

@@ -10,6 +10,7 @@ from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.analysis.effects import chance_of_effect, effect_scale, least_effect
 from shrinkdash.common.arrays import Floats, Ints
 from shrinkdash.genes.naming import take
+from shrinkdash.inputs.numbers import arrow
 from shrinkdash.inputs.tails import p_from_z
 
 Columns = dict[str, np.ndarray | pa.Array | pa.ChunkedArray]
@@ -23,7 +24,8 @@ _DIGIT_SCALES = np.array(
 def trimmed(values: Floats) -> Floats:
     """Further digits would be beyond the quadrature's accuracy, and would nearly double a file's size."""
     scale = _DIGIT_SCALES.take((values.view(np.int64) >> 52) & 2047)
-    return np.rint(values * scale) / scale
+    digits = values * scale
+    return np.divide(np.rint(digits, out=digits), scale, out=digits)
 
 
 def computed_columns(analysis: Analysis, rows: Ints, *, with_bounds: bool = True) -> Columns:
@@ -33,7 +35,7 @@ def computed_columns(analysis: Analysis, rows: Ints, *, with_bounds: bool = True
     blank = np.where(places < 0, np.nan, 0.0)
     scale = effect_scale(ranking, rows)
 
-    first: Columns = {"id": pa.array(take(study.ids, rows)), "z": ranking.z_by_row[rows]}
+    first: Columns = {"id": _cells(study.ids, rows), "z": ranking.z_by_row[rows]}
     later: Columns = {}
     for key, whole_fit in analysis.fits.items():
         fit = whole_fit.subset(places)
@@ -54,7 +56,7 @@ def computed_columns(analysis: Analysis, rows: Ints, *, with_bounds: bool = True
     leading = analysis.recommended_prior
     shared: Columns = {}
     if study.symbols is not None and not ranking.has_own_symbols:
-        shared["symbol"] = pa.array(take(study.symbols, rows))
+        shared["symbol"] = _cells(study.symbols, rows)
     shared["recommended"] = analysis.recommended.holds(places)
     shared["recommended_effect"] = later[f"{leading}_effect"] if scale else first[f"{leading}_mean"]
     if least := least_effect(ranking, analysis.rule.true_fold_change, "true_fold_change"):
@@ -74,23 +76,26 @@ def computed_columns(analysis: Analysis, rows: Ints, *, with_bounds: bool = True
     return first | shared | later | {"note": _words(list(study.notes.categories), study.notes.codes[rows])}
 
 
+def _cells(column: pd.Series, rows: Ints) -> pa.Array | pa.ChunkedArray:
+    """A run of rows is sliced in Arrow, as pandas would hold the interpreter's lock for much longer."""
+    is_run = len(rows) and (np.diff(rows) == 1).all()
+    return arrow(column)[rows[0] : rows[-1] + 1] if is_run else pa.array(take(column, rows))
+
+
 def _words(words: list[str], codes: np.ndarray) -> pa.Array:
     """The word for each code; a code past the end gives nothing."""
     return pa.array([*words, ""], pa.string()).take(codes)
 
 
 def results(analysis: Analysis, rows: Ints) -> pa.Table:
-    """Our columns, then the user's as text. An empty cell is null."""
-    columns = {
-        name: pa.array(values, from_pandas=True) if isinstance(values, np.ndarray) else values
-        for name, values in computed_columns(analysis, rows).items()
-    }
+    """Our columns, then the user's as text. An empty cell is null, or NaN among floats."""
+    columns = computed_columns(analysis, rows)
     own = analysis.study.rows
     for name, cells in own.items():
         unique = str(name)
         while unique in columns or (unique != name and unique in own):
             unique += "_input"
-        columns[unique] = pa.array(take(cells, rows))
+        columns[unique] = _cells(cells, rows)
     return pa.table(columns)
 
 

@@ -190,3 +190,26 @@ def test_any_table_gets_the_same_guards():
     assert text.getvalue() == b"set\tn\tp\tup\n'=A1\t1\t0.5\ttrue\n<r>&</r>\t\tinf\t\n\t3\t\tfalse\n"
     assert sheet_of(book.getvalue())[1:] == [["=A1", 1, 0.5, True], ["<r>&</r>", "", "inf", ""], ["", 3, "", False]]
     assert sheet_of(book.getvalue(), "Settings")[-1] == ["Input", "=B2"]
+
+
+@pytest.mark.parametrize("separator", ",\t")
+def test_any_float_and_any_text_read_back_as_they_were(separator):
+    rng = np.random.default_rng(0)
+    floats = rng.integers(0, 2**64, (4, 500), np.uint64).view(np.float64)
+    floats[~np.isfinite(floats) | (rng.random(floats.shape) < 0.1)] = np.nan
+    floats[:, :5] = 0.0, -0.0, 5e-324, 1.7976931348623157e308, np.nan
+    floats[2, 7:9] = np.inf, -np.inf
+    pieces = ["null", "],[", '"', ",", ";", "\t", "\r", "\n", "é", " "]
+    texts = [("x" + "".join(rng.choice(pieces, size)) if size else None) for size in rng.integers(0, 4, 500)]
+    columns = [floats[0], pa.array(floats[1], from_pandas=True), texts, floats[2], floats[3]]
+    table = pa.table(columns, list("abcde"))
+    table = pa.concat_tables([table[:100], table[100:]])
+
+    lines = row_lines(table, separator).to_pybytes().decode()
+    a, b, text, d, e = zip(*csv.reader(io.StringIO(lines, newline=""), delimiter=separator, strict=True), strict=True)
+    assert list(text) == [cell or "" for cell in texts]
+    cells = np.array([a, b, d, e])
+    assert ((cells == "") == np.isnan(floats)).all()
+    np.testing.assert_array_equal(np.where(cells == "", "nan", cells).astype(float), floats)
+    # A row's text does not depend on the rows beside it.
+    assert "".join(row_lines(table[row : row + 1], separator).to_pybytes().decode() for row in range(500)) == lines

@@ -1,26 +1,33 @@
 """Exact Bayesian shrinkage of z-scores."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from shrinkdash.model.fitting import Fit, fit
-from shrinkdash.model.priors import PRIORS
-
-_PRIORS_BY_NAME = {prior.__name__: prior for prior in PRIORS.values()}
-_JOINT = ("JointFit", "fit_joint")  # imported on first use, which the command seldom has
+if TYPE_CHECKING:
+    from shrinkdash.model.fitting import Fit as Fit
+    from shrinkdash.model.fitting import fit as fit
 
 __version__ = "0.2.0"
-__all__ = ["Fit", "fit"]
-__all__ += [*_PRIORS_BY_NAME, *_JOINT]
+
+# Each is imported on first use, so that the command can prepare for the slow imports.
+_MODULES = {"Fit": "fitting", "fit": "fitting", "JointFit": "joint", "fit_joint": "joint"}
+
+
+def _priors() -> dict[str, type]:
+    from shrinkdash.model.priors import PRIORS
+
+    return {prior.__name__: prior for prior in PRIORS.values()}
 
 
 def __getattr__(name: str) -> Any:
-    if name in _PRIORS_BY_NAME:
-        return _PRIORS_BY_NAME[name]
-    if name in _JOINT:
-        return getattr(import_module("shrinkdash.model.joint"), name)
+    if name in _MODULES:
+        return getattr(import_module(f"shrinkdash.model.{_MODULES[name]}"), name)
+    if name == "__all__":
+        return [*_MODULES, *_priors()]
+    if name in _priors():
+        return _priors()[name]
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__})
+    return sorted({*globals(), *_MODULES, *_priors()})

@@ -11,7 +11,7 @@ from shrinkdash.common.options import flag
 from shrinkdash.model.fitting import LARGEST_Z, Fit
 from shrinkdash.refusal import Refusal
 
-_LEAST_Z_FOR_SCALE = 0.1  # nearer zero, effect/z is mostly the rounding of p
+LEAST_Z_FOR_SCALE = 0.1  # nearer zero, effect/z is mostly the rounding of p
 _BATCH = 2048
 
 
@@ -29,7 +29,7 @@ def effect_scale(ranking: Ranking, rows: Ints) -> EffectScale | None:
     z, effect = study.z[rows], study.effect.values[rows]
     effect[np.abs(effect) > LARGEST_Z] = np.nan  # infinite, or so large that its bounds would be
     se = np.full(len(rows), np.nan) if study.effect.se is None else study.effect.se[rows]
-    np.divide(effect, z, out=se, where=(np.abs(z) >= _LEAST_Z_FOR_SCALE) & ~study.at_least[rows])
+    np.divide(effect, z, out=se, where=(np.abs(z) >= LEAST_Z_FOR_SCALE) & ~study.at_least[rows])
     se[~((se > 0) & (se < LARGEST_Z))] = np.nan
     if null is None:
         return EffectScale(effect, se)

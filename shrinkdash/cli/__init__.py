@@ -45,7 +45,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"shrinkdash has no command {printable(first)!r}.\n{_USAGE}", file=sys.stderr)
         return 2
 
-    use_one_blas_thread()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a Windows pipe has no τ
     # As an exception, a request to stop lets unfinished files be removed.
@@ -53,7 +52,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:  # as under nohup
             signal.signal(getattr(signal, name), signal.default_int_handler)
     try:
-        return _load(first).run(words[1:])
+        command = _load(first)
+        use_one_blas_thread()  # which reaches only the libraries that are loaded
+        return command.run(words[1:])
     except Refusal as refusal:
         problem, status = str(refusal), 2
     except OSError as error:

@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from shrinkdash.analysis import Analysis
 from shrinkdash.analysis.by_gene import gene_results
-from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.analysis.results import results
 from shrinkdash.common.arrays import Ints
 from shrinkdash.exports.column_key import column_key

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis import Analysis
 from shrinkdash.analysis.ranking import Ranking
 from shrinkdash.common.arrays import Ints
 from shrinkdash.expression.linear_model import Contrast, TTests

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis import Analysis
 from shrinkdash.common.arrays import Floats, Ints
 from shrinkdash.expression.linear_model import Contrast
 from shrinkdash.replication.chances import chance_to_replicate

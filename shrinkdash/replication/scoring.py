@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis import Analysis
 from shrinkdash.analysis.effects import effect_scale
 from shrinkdash.analysis.lists import GeneList, select
 from shrinkdash.common.arrays import Floats, Ints, log_spaced

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis import Analysis
 from shrinkdash.analysis.source import Source
 from shrinkdash.common.arrays import Floats
 from shrinkdash.genes.matching import match_genes

@@ -3,6 +3,7 @@
 import gc
 import importlib
 import io
+import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -10,7 +11,6 @@ from types import ModuleType
 
 from shrinkdash import __version__
 from shrinkdash.common.text import printable
-from shrinkdash.common.threads import use_one_blas_thread
 from shrinkdash.refusal import NO_MEMORY, Refusal
 
 _SUBCOMMANDS = ("fit", "compare", "simulate")
@@ -45,6 +45,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"shrinkdash has no command {printable(first)!r}.\n{_USAGE}", file=sys.stderr)
         return 2
 
+    # As common/threads.py does for the dashboard. Before numpy loads, it costs nothing and no idle thread starts.
+    os.environ.update(OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a Windows pipe has no τ
     # As an exception, a request to stop lets unfinished files be removed.
@@ -52,9 +54,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:  # as under nohup
             signal.signal(getattr(signal, name), signal.default_int_handler)
     try:
-        command = _load(first)
-        use_one_blas_thread()  # which reaches only the libraries that are loaded
-        return command.run(words[1:])
+        return _load(first).run(words[1:])
     except Refusal as refusal:
         problem, status = str(refusal), 2
     except OSError as error:

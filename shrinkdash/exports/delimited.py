@@ -111,4 +111,5 @@ def row_lines(table: pa.Table, separator: str) -> pa.Buffer:
 
 
 def header_line(table: pa.Table, separator: str) -> pa.Buffer:
-    return row_lines(pa.table([[name] for name in table.column_names], table.column_names), separator)
+    names = _quoted(inert(pa.chunked_array([table.column_names]))).to_pylist()
+    return pa.py_buffer(f"{separator.join(names)}\n".encode())

@@ -4,6 +4,7 @@ import streamlit as st
 
 from shrinkdash.figures import comparison
 from shrinkdash.ui import list_cards, shell, state
+from shrinkdash.ui.safe_text import as_markdown
 from shrinkdash.ui.widgets import show_chart, show_charts, show_rows
 from shrinkdash.wording import summary
 from shrinkdash.wording.diagnostics import bulk_for_the_list
@@ -11,14 +12,16 @@ from shrinkdash.wording.samples import sample_warnings
 
 shell.begin("Compare priors")
 analysis = state.current_analysis()
-if sample_warnings(analysis.source.experiment):
-    label = "Something about the samples may change these results. Check the samples"
-    st.page_link(shell.page("samples"), label=label, icon=":material/warning:")
+if warnings := sample_warnings(analysis.source.experiment):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        more = f" (And {len(warnings) - 1} more.)" * (len(warnings) > 1)
+        st.warning(as_markdown(warnings[0] + more), width="stretch")
+        st.page_link(shell.page("samples"), label="Check the samples", icon=":material/arrow_forward:")
 list_cards.recommended(analysis)
 
 st.markdown(
-    "**Each prior's own list.** A prior is an assumption about how many genes change, and by how much. All of them "
-    "rank your genes alike, and differ in where they stop."
+    "**Each prior's own list.** A prior is an assumption about how many genes change. All rank your genes alike, and "
+    "differ in where they stop."
 )
 list_cards.own_lists(analysis)
 if meaning := bulk_for_the_list(analysis.ranking):

@@ -8,31 +8,37 @@ from shrinkdash.ui import annotation_form, intake, matrix_form, open_list, readi
 from shrinkdash.ui.safe_text import as_markdown
 from shrinkdash.ui.widgets import show_chart, show_refusal, show_rows
 from shrinkdash.wording import display, summary
+from shrinkdash.wording.diagnostics import doubts
 
+PURPOSE = (
+    "shrinkdash shrinks each gene's evidence towards zero and shows which genes survive. Your data goes nowhere else."
+)
 STEPS = {
     "1. Bring your study": "The whole table of results with its raw p-values, an expression matrix, or a file from "
     "GEO. Columns are recognised for you.",
-    "2. Get one list to trust": "Beside it, see what a strict prior and a broad one select. A prior is a belief about "
-    "how many genes change.",
+    "2. Get one list to trust": "Beside it, see what a strict prior and a broad one select. A prior is an assumption "
+    "about how many genes change.",
     "3. Take it away": "Look up your genes, then download tables, figures and a report, and save the analysis for "
     "another day.",
 }
 MENDED_ON_SAMPLES = ("accept_confounding", "adjust", "test", "leave_out")
 
 shell.begin("Which genes really changed?")
-st.caption(
-    "shrinkdash shrinks each gene's evidence towards zero and shows which genes survive. Your data goes nowhere else."
-)
-intake.offer_inputs()
 workspace = tab.workspace()
+if not workspace.comparisons:
+    with tab.without_data():
+        st.caption(PURPOSE)
+        intake.offer_inputs()
+        open_list.offer_to_go_back()
+        with st.grid(columns=len(STEPS)):
+            for step, about in STEPS.items():
+                st.container(border=True, height="stretch").markdown(f"**{step}**  \n{about}")
+    st.stop()
+
+intake.offer_inputs()
 with st.container():
     open_list.offer_to_go_back()
     open_list.switcher(workspace, width=420)
-if not workspace.comparisons:
-    with st.grid(columns=len(STEPS)):
-        for step, about in STEPS.items():
-            st.container(border=True, height="stretch").markdown(f"**{step}**  \n{about}")
-    st.stop()
 
 current = workspace.current
 refusal = current.refusal
@@ -53,6 +59,11 @@ with st.container(border=True, gap="xsmall"):
 
 if current.is_matrix:
     matrix_form.show(current)
+with st.container():
+    if not refusal and (remarks := current.source.study.remarks):
+        st.markdown("\n".join(f"- {as_markdown(remark)}" for remark in remarks))
+    if not refusal and (doubt := doubts(current.ranking)):
+        st.info(doubt, icon=":material/info:")
 reading_form.show(current)
 annotation_form.show(current)
 try:
@@ -64,8 +75,6 @@ if refusal:
     st.stop()
 
 study = source.study
-if study.remarks:
-    st.markdown("\n".join(f"- {as_markdown(remark)}" for remark in study.remarks))
 if (rows := st.expander("Your rows", key="your_rows", on_change="rerun")).open:
     with rows:
         views = display.row_views(study)

@@ -38,6 +38,7 @@ show_chart(
     for_print=lambda: drawn(Volcano(analysis.ranking, PRINT)),
 )
 
+rows, which = narrowing.to_draw()
 views = ["Ranked table", "Intervals", *["Heatmap"] * analysis.source.is_matrix]
 table, estimates, *heatmap = st.tabs(views, key="gene_views", on_change="rerun")
 if table.open:
@@ -45,14 +46,14 @@ if table.open:
         gene_table.show(analysis, found)
 elif estimates.open:
     with estimates:
-        st.caption("For the genes that you ticked or found." if len(chosen) else "Tick genes to see them here.")
-        show_chart(genes.intervals(analysis, genes.top_or_chosen(analysis, chosen)))
+        st.text(f"{which}." if len(rows) else "The top genes. Tick or find others to see them here.")
+        show_chart(genes.intervals(analysis, genes.top_or_chosen(analysis, rows)))
 else:
     with heatmap[0]:
-        if chart := gene_heatmap(analysis, picking.ticked() if found is None else found):
+        if chart := gene_heatmap(analysis, rows, which):
             show_chart(chart)
         else:
-            st.info("No gene is recommended. Tick or find some to see them here.")
+            st.info("There are no tested genes to draw. Tick or find some to see them here.")
 
 if (row := picking.gene_in_focus(analysis, found)) is not None:
     gene_view.show(analysis, row)

@@ -5,6 +5,7 @@ import streamlit as st
 from shrinkdash.figures import samples as charts
 from shrinkdash.refusal import Refusal
 from shrinkdash.ui import matrix_form, sample_form, shell, state
+from shrinkdash.ui.picking import TICKED
 from shrinkdash.ui.safe_text import as_markdown
 from shrinkdash.ui.widgets import show_chart, show_rows
 from shrinkdash.wording import samples as wording
@@ -60,7 +61,7 @@ elif values.open:
         show_chart(charts.distributions_chart(experiment))
 elif genes.open:
     with genes:
-        if heatmap := None if current.refusal else charts.gene_heatmap(workspace.analysis(), current.picks):
+        if heatmap := None if current.refusal else charts.gene_heatmap(workspace.analysis(), current.picks, TICKED):
             show_chart(heatmap)
         else:
             st.info("The heatmap shows the recommended genes, or those that you tick on Genes. There are none yet.")

@@ -48,21 +48,6 @@ class Rows:
 
 
 @dataclass(frozen=True)
-class Card:
-    title: str
-    colour: str
-    count: str
-    criterion: str
-    facts: Mapping[str, str]
-    cautions: Sequence[str]
-
-
-@dataclass(frozen=True)
-class Cards:
-    cards: Sequence[Card]
-
-
-@dataclass(frozen=True)
 class Figure:
     chart: Chart
     meaning: str = ""
@@ -74,7 +59,7 @@ class Figure:
         return "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
 
 
-Part = Text | Bullets | Facts | Rows | Cards | Figure
+Part = Text | Bullets | Facts | Rows | Figure
 Methods = tuple[str, list[str]]  # a paragraph and its references
 
 

@@ -9,7 +9,7 @@ from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.common.arrays import Ints
 from shrinkdash.common.text import shortened
 from shrinkdash.exports import gallery
-from shrinkdash.exports.document import Bullets, Card, Cards, Facts, Figure, Methods, Part, Rows, Text, to_html
+from shrinkdash.exports.document import Bullets, Facts, Figure, Methods, Part, Rows, Text, to_html
 from shrinkdash.exports.provenance import provenance, settings_used
 from shrinkdash.figures.diagnostics import diagnostic_charts
 from shrinkdash.figures.samples import sample_charts
@@ -76,17 +76,6 @@ def _samples(analysis: Analysis) -> list[Part]:
 
 def _answer(analysis: Analysis) -> list[Part]:
     heading, detail = advice.answer(analysis)
-    cards = [
-        Card(
-            one.label,
-            one.colour,
-            summary.headline(one),
-            f"with {one.criterion}",
-            {name: fact for name, fact in summary.facts(one).items() if name != "Cut-off"},
-            summary.cautions(one),
-        )
-        for one in analysis.all_lists
-    ]
     return [
         Text(heading, "lead"),
         Text(f"{detail} {advice.origin(analysis) if analysis.recommended.size else ''}"),
@@ -96,7 +85,7 @@ def _answer(analysis: Analysis) -> list[Part]:
         Text("Which prior?", "heading"),
         Text(wording.PRIORS_SIDE_BY_SIDE),
         Text(" ".join(advice.advice_text(analysis))),
-        Cards(cards),
+        _rows(wording.list_rows(analysis)),
     ]
 
 

@@ -110,8 +110,10 @@ def distributions_chart(experiment: Experiment) -> Chart:
     return Chart("samples_distributions", "Each sample's values", x, Axis("log2 value"), layers, note=note)
 
 
-def gene_heatmap(analysis: Analysis, chosen: Sequence[int] | Ints = ()) -> Chart | None:
-    """Of the chosen rows or, without any, of the recommended ones. None for a results table or an empty list."""
+def gene_heatmap(
+    analysis: Analysis, chosen: Sequence[int] | Ints = (), which: str = "The chosen genes"
+) -> Chart | None:
+    """Of the chosen rows, called `which`, or else of the recommended ones. None for a table, or an empty list."""
     experiment, study = analysis.source.experiment, analysis.study
     listed = analysis.ranking.strongest_first(np.asarray(chosen, np.intp)) if len(chosen) else analysis.recommended.rows
     listed = listed[np.isfinite(study.z[listed])]
@@ -122,10 +124,9 @@ def gene_heatmap(analysis: Analysis, chosen: Sequence[int] | Ints = ()) -> Chart
     rows = rows[np.argsort(study.z[rows] < 0, kind="stable")]
     order = _in_groups(experiment)
     values = experiment.values[np.ix_(rows, order)]
-    kind = "chosen" if len(chosen) else "recommended"
     return heatmap_chart(
         "heatmap",
-        f"The {kind} genes in each sample",
+        f"{which if len(chosen) else 'The recommended genes'} in each sample",
         values - np.nanmean(values, axis=1, keepdims=True),
         rows=row_names(study, rows),
         columns=[experiment.samples[at] for at in order],

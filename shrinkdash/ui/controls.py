@@ -8,7 +8,7 @@ from functools import partial
 import streamlit as st
 
 from shrinkdash.analysis import Analysis, Model, Rule
-from shrinkdash.analysis.rule import idle_settings
+from shrinkdash.analysis.rule import RULES, idle_settings
 from shrinkdash.common.options import options_of
 from shrinkdash.common.text import joined
 from shrinkdash.model.global_scale import LARGEST_TAU, TAU_TREATMENTS, treatment_or_number
@@ -24,6 +24,8 @@ _FIXED = "fixed"
 
 
 def sidebar(workspace: Workspace, *, settings: bool = True) -> None:
+    if not settings and len(workspace.comparisons) == 1:
+        return
     with st.sidebar:
         with st.container():
             open_list.switcher(workspace)
@@ -32,7 +34,7 @@ def sidebar(workspace: Workspace, *, settings: bool = True) -> None:
             with suppress(Refusal):  # the page shows it
                 analysis = workspace.analysis()
             _settings(workspace, analysis)
-        downloads.save_button(width="stretch", key="save_in_sidebar")
+            downloads.save_button(width="stretch", key="save_in_sidebar")
 
 
 def _settings(workspace: Workspace, analysis: Analysis | None) -> None:
@@ -53,8 +55,10 @@ def _settings(workspace: Workspace, analysis: Analysis | None) -> None:
         # Only drawn when open, which keeps every redraw quick.
         if (panel := st.expander("For the statistician", key="statistician", on_change="rerun")).open:
             with panel:
-                _rule_controls(workspace, idle)
-                _model_controls(workspace.model, analysis)
+                unused = idle_settings(workspace.model, workspace.rule)
+                idle = {name: _applies_when(takes) for name, takes in unused.items()} | idle
+                _rule_controls(idle)
+                _model_controls(workspace.model, analysis, idle)
 
 
 def _show_prior(key: str, is_shown: bool) -> None:
@@ -70,17 +74,23 @@ def _prior_tick(model: Model, key: str, analysis: Analysis | None) -> None:
     forms.tick(prior.label, is_shown, partial(_show_prior, key), f"show_{key}", help=about, disabled=leads)
 
 
-def _rule_controls(workspace: Workspace, idle: dict[str, str]) -> None:
-    of_another_rule = idle_settings(workspace.model, workspace.rule)
+def _rule_controls(idle: dict[str, str]) -> None:
     for setting in fields(Rule):
-        if setting.name not in _PLAIN and setting.name not in of_another_rule:
+        if setting.name not in _PLAIN:
             forms.shared("rule", setting.name, idle=idle.get(setting.name, ""))
 
 
-def _model_controls(model: Model, analysis: Analysis | None) -> None:
-    idle = {
-        name: f"It applies to {joined([PRIORS[key].label for key in keys])} only." for name, keys in model.idle.items()
-    }
+def _applies_when(takes: str) -> str:
+    """The flag that a setting takes, in the sidebar's words."""
+    match takes.split():
+        case ["--rule", rule]:
+            return f"It applies when each prior selects by “{RULES[rule]}”."
+        case ["--priors", *keys]:
+            return f"It applies to {joined([PRIORS[key].label for key in keys if key in PRIORS])} only."
+    return "It applies when a true fold change above 1 is asked for."
+
+
+def _model_controls(model: Model, analysis: Analysis | None, idle: dict[str, str]) -> None:
     if analysis and isinstance(bulk := analysis.ranking.bulk, Refusal):
         idle["null"] = bulk.cause
     for name, declared in options_of(Model).items():

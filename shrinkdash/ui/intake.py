@@ -8,10 +8,11 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from shrinkdash.common.samples import SAMPLES, Sample
+from shrinkdash.inputs import Design
 from shrinkdash.refusal import NO_MEMORY, Refusal
 from shrinkdash.ui import tab
 from shrinkdash.ui.widgets import show_refusal
-from shrinkdash.workspace import InputFile
+from shrinkdash.workspace import Comparison, InputFile
 from shrinkdash.workspace.opening import open_file, open_sample
 
 Take = Callable[[InputFile], None]
@@ -59,9 +60,24 @@ def _take_table(file: InputFile) -> None:
         from shrinkdash.workspace.saved import reopen  # pydantic is slow to import
 
         tab.replace_workspace(reopen(file.content))
+    elif _is_awaited_sheet(file):
+        tab.workspace().revise(samples=file, design=Design())
     else:
         open_file(tab.workspace(), file)
         tab.kept().earlier = None  # going back would now lose this file
+
+
+def _is_awaited_sheet(file: InputFile) -> bool:
+    """Whether this is no study itself, but lists the samples of the matrix in view, which has no groups yet."""
+    if not tab.workspace().comparisons:
+        return False
+    matrix = tab.workspace().current
+    if not (matrix.is_matrix and matrix.refusal and not matrix.samples and Comparison(file).refusal):
+        return False
+    try:
+        return bool(matrix.revised(samples=file).source.sample_annotations.on_sheet)
+    except Refusal:
+        return False
 
 
 def _take_sample(sample: Sample) -> None:
@@ -73,15 +89,24 @@ def _take_pasted() -> None:
 
 
 def offer_inputs() -> None:
-    has_own = any(not one.credit for one in tab.workspace().comparisons)
+    """Folded away once she has data of her own, unless a file was just refused."""
+    if all(one.credit for one in tab.workspace().comparisons):
+        _inputs()
+        return
+    was_refused = _TABLE in st.session_state.get("not_taken", {})
+    title, key = "Add another table, or open a saved analysis", _widget_key("panel")  # each upload folds it anew
+    with st.expander(title, expanded=was_refused, key=key, icon=":material/add:"):
+        _inputs()
+
+
+def _inputs() -> None:
     with st.grid(columns=2, min_column_width=340, gap="medium"):
         with st.container():
-            label = "Add another table, or open a saved analysis" if has_own else "Your table, or a saved analysis"
             about = (
                 "Results from limma, GEO2R, DESeq2, edgeR and similar tools, any table of p-values or z-scores, an "
                 "expression matrix or a GEO file. As text, gzip, zip, Excel or Parquet."
             )
-            uploader(label, _take_table, _TABLE, help=about)
+            uploader("Your table, or a saved analysis", _take_table, _TABLE, help=about)
         with st.container(gap="xsmall"):
             st.caption("Or try a sample")
             with st.container(horizontal=True, gap="xsmall"):

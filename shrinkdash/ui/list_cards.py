@@ -15,7 +15,6 @@ from shrinkdash.wording.top_genes import top_gene_columns
 
 _TOP_GENES = 6
 _ROW_HEIGHT = 28
-_BH_ABOUT = "The usual correction for many tests, for comparison. It shrinks nothing."
 
 
 def recommended(analysis: Analysis) -> None:
@@ -60,17 +59,24 @@ def own_lists(analysis: Analysis) -> None:
         for gene_list in analysis.all_lists:
             with st.container(border=True, gap="xsmall", height="stretch", vertical_alignment="distribute"):
                 with st.container(gap="xxsmall"):
+                    _heading(gene_list.label, gene_list.colour, is_advised=gene_list.key == analysis.advice.prior)
                     _own_list(gene_list)
                 downloads.table_button(analysis, gene_list.key, label="Download", type="tertiary")
 
 
+def _heading(label: str, colour: str, *, is_advised: bool) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute", gap="xxsmall"):
+        prior_heading(label, colour)
+        if is_advised:
+            st.badge("Advised", color="green")
+
+
 def _own_list(gene_list: GeneList) -> None:
-    prior_heading(gene_list.label, gene_list.colour)
     st.metric(gene_list.label, summary.headline(gene_list), label_visibility="collapsed")
     if gene_list.size:
         lines = [f"False discoveries: **{summary.rate_text(gene_list)}**", summary.direction_text(gene_list)]
         st.markdown("  \n".join(lines))
-    st.caption(gene_list.fit.prior.about if gene_list.fit else _BH_ABOUT)
+    st.caption(summary.about(gene_list))
     if cautions := summary.cautions(gene_list):
         st.caption(f":material/info: {' '.join(cautions)}")
 
@@ -81,10 +87,6 @@ def estimated_errors(analysis: Analysis) -> None:
         for key, error in errors.items():
             prior = PRIORS[key]
             with st.container(border=True, gap="xxsmall", height="stretch"):
-                with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-                    prior_heading(prior.label, prior.colour)
-                    if key == analysis.advice.prior:
-                        st.badge("Advised", color="green")
-                st.metric("Estimated squared error", advice.error_text(error.total))
-                st.caption(prior.about)
+                _heading(prior.label, prior.colour, is_advised=key == analysis.advice.prior)
+                st.metric("Estimated error (lower is better)", advice.error_text(error.total))
     st.caption(advice.error_note(analysis))

@@ -1,5 +1,6 @@
 """The controls that pick two groups of samples from an expression matrix."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -57,7 +58,7 @@ def show(comparison: Comparison) -> None:
         _sample_sheet(comparison)
 
     way = _BY_HAND if by_hand else _annotation_in_use(source)
-    with st.grid(columns=4, min_column_width=200):
+    with st.grid(columns=5, min_column_width=190):
         if offered:
             ways = {name: name for name in offered} | {_BY_HAND: "(pick the samples myself)"}
             forms.select("Groups from", ways, way, _take_way, "way")
@@ -65,10 +66,19 @@ def show(comparison: Comparison) -> None:
             _pick_columns(source.matrix.samples, design)
         else:
             _pick_groups(source, way, comparison.serial)
-        if design.matrix_scale or (refusal and refusal.setting == "matrix_scale"):
-            forms.control(design, "matrix_scale", lambda new: _redesign(matrix_scale=new.matrix_scale))
+        _scale(source)
     if offered:
         _sample_sheet(comparison)
+
+
+def _scale(source: Source) -> None:
+    """Shows the scale that was judged, until she gives one."""
+    design = source.design
+    with suppress(Refusal):
+        design = replace(design, matrix_scale=source.experiment and source.experiment.logged.scale)
+    forms.control(
+        design, "matrix_scale", lambda new: _redesign(matrix_scale=new.matrix_scale), placeholder="Judged for you"
+    )
 
 
 def _annotation_in_use(source: Source) -> str:
@@ -111,14 +121,13 @@ def _pick_groups(source: Source, way: str, serial: int) -> None:
     # A flag, and so a saved analysis, may spell a group another way or use its new name.
     spelt = {label(design.new_name(name)): name for name in groups} | {label(name): name for name in groups}
     picked = [spelt.get(label(name or "")) for name in design.groups or (half if owner == serial else (None, None))]
-    names = list(groups)
-    for side, title in enumerate(("Case (up is higher here)", "Control")):
-        take = partial(_take_group, way, names, picked, side, serial)
-        forms.select(title, groups, picked[side], take, f"group_{side}", placeholder="Choose a group")
     if others := [name for name in source.groupings if name != way] + list(design.cross):
         hint = "To compare within one condition only, such as knockout against wild type in the cold."
         take_cross = partial(_take_cross, way)
         forms.several("Split further by", others, design.cross, take_cross, "cross", help=hint, placeholder="Nothing")
+    for side, title in enumerate(("Case (up is higher here)", "Control")):
+        take = partial(_take_group, way, list(groups), picked, side, serial)
+        forms.select(title, groups, picked[side], take, f"group_{side}", placeholder="Choose a group")
 
 
 def _take_cross(way: str, names: tuple[str, ...]) -> None:

@@ -24,12 +24,23 @@ from shrinkdash.ui.widgets import KEEP, set_state
 from shrinkdash.wording.gene import search_result, standing
 from shrinkdash.workspace.gene_sets import gene_set_rows
 
+TICKED = "The genes that you ticked"
+
 
 @dataclass(frozen=True, eq=False)
 class Narrowing:
     rows: Ints | None  # that the table is narrowed to, strongest first; None for all
     said: str
     gene_set: str = ""  # its name, if the rows are a set's
+
+    def to_draw(self) -> tuple[Ints, str]:
+        """The rows for the charts under the table's tabs, and what to call them."""
+        if self.rows is None or not len(self.rows):
+            return ticked(), TICKED
+        return (
+            self.rows,
+            f"The genes of {shortened(self.gene_set, 40)}" if self.gene_set else "The genes that you found",
+        )
 
 
 def _tests_key() -> tuple[str, str]:

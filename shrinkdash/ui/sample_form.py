@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from shrinkdash.common.text import shortened
+from shrinkdash.common.text import joined, shortened
 from shrinkdash.expression import Experiment, revising
 from shrinkdash.expression.sample_checks import Finding, Misplaced, Outlier
 from shrinkdash.inputs import Design
@@ -102,8 +102,9 @@ def adjustments(experiment: Experiment) -> None:
             take = partial(_revise, revising.adjusted, offer.name)
             forms.tick(_short(offer.name), offer.is_wanted, take, f"adjust_{offer.name}")
             st.caption(f"It {wording.offer_text(offer)}.")
-    if idle:
-        st.caption(f"Not on offer: {'; '.join(f'{_short(one.name)} {wording.offer_text(one)}' for one in idle)}.")
+    for reason in dict.fromkeys(map(wording.offer_text, idle)):
+        names = [_short(one.name) for one in idle if wording.offer_text(one) == reason]
+        st.caption(f"Not on offer: {joined(names)}. {'Each' if len(names) > 1 else 'It'} {reason}.")
 
 
 def groups(experiment: Experiment) -> None:
@@ -127,9 +128,8 @@ def normalising(design: Design) -> None:
 
 def for_the_statistician(experiment: Experiment) -> None:
     design, grouping = experiment.design, experiment.grouping
-    with st.grid(columns=3, min_column_width=240):
+    with st.grid(columns=2, min_column_width=240):
         _control(design, "test")
-        _control(replace(design, matrix_scale=experiment.logged.scale), "matrix_scale")
         others = [group for group in dict.fromkeys(grouping.group_of.values()) if group not in grouping.fitted[:2]]
         forms.several(
             "Other groups in the model",

@@ -4,7 +4,8 @@ import streamlit as st
 
 from shrinkdash.analysis import Analysis
 from shrinkdash.ui import controls, shell
-from shrinkdash.ui.tab import workspace
+from shrinkdash.ui.safe_text import as_markdown
+from shrinkdash.ui.tab import without_data, workspace
 from shrinkdash.ui.widgets import show_refusal, stopping_on_refusal
 from shrinkdash.wording import summary
 from shrinkdash.workspace import Workspace
@@ -20,8 +21,9 @@ def _stop_with_link(stem: str, label: str) -> None:
 def open_workspace(*, settings: bool = True) -> Workspace:
     """The workspace, with its sidebar drawn. Without data, the page says so and ends."""
     if not workspace().comparisons:
-        st.info("No data is loaded yet. Upload a table, or try a sample in one click.")
-        _stop_with_link("data", "Go to Data")
+        with without_data():
+            st.info("No data is loaded yet. Upload a table, or try a sample in one click.")
+            _stop_with_link("data", "Go to Data")
     controls.sidebar(workspace(), settings=settings)
     return workspace()
 
@@ -37,7 +39,16 @@ def current_analysis() -> Analysis:
         _stop_with_link("data", "Go to Data")
     with stopping_on_refusal():
         analysis = workspace().analysis()
-    st.text(f"{analysis.source.title} · {summary.overview(analysis.ranking)}. {summary.up_means(analysis.study)}")
+    _what_is_in_view(analysis)
     for note in summary.general_notes(analysis):
-        st.info(note)
+        st.info(as_markdown(note))
     return analysis
+
+
+def _what_is_in_view(analysis: Analysis) -> None:
+    study = analysis.study
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.text(f"{analysis.source.title} · {summary.overview(analysis.ranking)}. {summary.up_means(study)}")
+        if study.signed and not study.sides and st.button("Name them", type="tertiary", icon=":material/edit:"):
+            st.session_state["reading"] = True  # opens the panel that holds the two sides
+            st.switch_page(shell.page("data"))

@@ -6,7 +6,9 @@ const store = (record) => sessionStorage.setItem(KEY, JSON.stringify(record));
 
 export default function ({ data, setTriggerValue }) {
   const earlier = stored();
-  if (earlier && earlier.token !== data.token && earlier.token !== data.answered) {
+  const isUnanswered = earlier && earlier.token !== data.token && earlier.token !== data.answered;
+  document.body.dataset.hasWork = isUnanswered ? earlier.hasWork : data.hasWork; // for style.css
+  if (isUnanswered) {
     // A duplicated tab inherits the storage of one that is still open, and must get a workspace of its own.
     const copy = earlier.open && !window.shrinkdashOpen && !document.wasDiscarded;
     setTriggerValue("earlier", { token: earlier.token, hadWork: earlier.hasWork, copy });

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from shrinkdash.workspace import Workspace
 from shrinkdash.workspace.keeper import Keeper, Kept
@@ -51,6 +52,11 @@ def workspace() -> Workspace:
 def is_lost() -> bool:
     """Whether this tab had work that the server no longer holds, and has none now."""
     return not workspace().comparisons and st.session_state.get("lost", False)
+
+
+def without_data() -> DeltaGenerator:
+    """For what an empty tab shows. It is unseen while the tab's earlier work may still come back."""
+    return st.container(key="without_data")
 
 
 def _clear_session() -> None:

@@ -10,8 +10,8 @@ from shrinkdash.model.priors import PRIORS
 from shrinkdash.wording.summary import direction_text, headline, limitations, p_text, why_empty
 
 ERROR_MEANING = (
-    "The squared error says how far a prior's shrunken values are expected to lie from the true ones, summed over all "
-    "your genes. Lower is better."
+    "The error says how far a prior's shrunken values are expected to lie from the true ones, squared and summed over "
+    "all your genes."
 )
 ADVICE_RULE = (
     "The error is Stein's unbiased estimate, Σ (z − mean)² + 2 Σ sd² − n, and differences between priors are far more "
@@ -76,10 +76,10 @@ def origin(analysis: Analysis) -> str:
     rate = f"{100 * rule.recommended_fdr:g}%"
     if rule.recommended_prior == BH:
         return f"This is {BH_LABEL}'s list at {rate}, with effects shrunken by {prior}."
-    why = "advised for your data" if rule.recommended_prior in (ADVISED, analysis.advice.prior) else "which you chose"
+    why = "advised for your data" if rule.recommended_prior in (ADVISED, analysis.advice.prior) else "that you chose"
     if analysis.recommended.passing == analysis.lists[analysis.recommended_prior].passing:
-        return f"This is all that {prior}, {why}, selects: it stays within a false discovery rate of {rate}."
-    return f"This is the selection of {prior}, {why}, cut at a false discovery rate of {rate}."
+        return f"It comes from {prior}, the prior {why}, whose whole list is within a false discovery rate of {rate}."
+    return f"It comes from {prior}, the prior {why}, whose list is cut at a false discovery rate of {rate}."
 
 
 def answer_cautions(analysis: Analysis) -> list[str]:

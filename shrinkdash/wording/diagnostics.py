@@ -67,3 +67,12 @@ def bulk_meaning(ranking: Ranking) -> str:
 def bulk_for_the_list(ranking: Ranking) -> str:
     """The same for a biologist. Empty when the bulk is as assumed, or has been allowed for."""
     return "" if ranking.null else " ".join(_BULK_FOR_THE_LIST[kind] for kind in bulk_findings(ranking))
+
+
+def doubts(ranking: Ranking) -> str:
+    """What she should hear about the p-values without asking. Empty when they look sound."""
+    if ranking.is_partial:
+        return ""
+    is_odd = histogram_finding(ranking).kind in (Histogram.FEW_TESTS, Histogram.PILE_AT_ONE)
+    said = [histogram_meaning(ranking) if is_odd else bulk_for_the_list(ranking)]
+    return " ".join([*said, quantile_meaning(ranking)] if ranking.tied_at_top else said).strip()

@@ -45,7 +45,8 @@ def answer(result: Enrichment) -> tuple[str, str]:
         )
     if not standing.passing:
         return "No gene set stands out from chance", (
-            f"None of the {counted(ranked, 'set')} passes {_RATE}. The ranking shows which come closest."
+            f"None of the {counted(ranked, 'set')} passes {_RATE}. The test is strict, and with few samples a real "
+            "change can miss it. The ranking shows which sets come closest."
         )
     up = int((result.directions(standing.order[: standing.passing]) > 0).sum())
     return f"{standing.passing:,} of {counted(ranked, 'gene set')} stand{'s' * (standing.passing == 1)} out", (
@@ -100,7 +101,9 @@ def as_text(table: pd.DataFrame) -> pd.DataFrame:
 
 def table_key(result: Enrichment) -> str:
     return (
-        f"Mean change is the mean shrunken {result.effect_label} of the set's genes. Recommended counts its genes in "
+        "Moves is against your other genes. "
+        * result.signed
+        + f"Mean change is the mean shrunken {result.effect_label} of the set's genes. Recommended counts its genes in "
         "your recommended list, and By chance is how many a random set of as many of your genes would hold."
     )
 

@@ -5,7 +5,7 @@ from shrinkdash.common.text import counted, joined
 from shrinkdash.expression import Experiment
 from shrinkdash.wording.advice import answer
 from shrinkdash.wording.samples import group_sizes
-from shrinkdash.wording.summary import up_means
+from shrinkdash.wording.summary import about, cautions, direction_text, headline, rate_text, up_means
 from shrinkdash.wording.top_genes import top_gene_columns
 from shrinkdash.workspace import Workspace
 
@@ -61,6 +61,18 @@ def design(experiment: Experiment) -> str:
 def leading_genes(analysis: Analysis) -> str:
     names = joined(list(top_gene_columns(analysis, _NAMED)[0].cells))
     return f"Strongest evidence: {names}." if analysis.recommended.size else f"Top of the ranking: {names}."
+
+
+def list_rows(analysis: Analysis) -> list[dict[str, str]]:
+    return [
+        {
+            "List": one.label + " (advised)" * (one.key == analysis.advice.prior),
+            "Length": headline(one),
+            "False discoveries": rate_text(one) if one.size else "",
+            "About it": " ".join([f"{direction_text(one)}.".lstrip("."), about(one), *cautions(one)]).strip(),
+        }
+        for one in analysis.all_lists
+    ]
 
 
 def gene_table_caption(analysis: Analysis, shown: int) -> str:

@@ -50,6 +50,11 @@ def headline(gene_list: GeneList) -> str:
     return ("at least " if gene_list.runs_off_table else "") + counted(gene_list.size, gene_list.ranking.unit)
 
 
+def about(gene_list: GeneList) -> str:
+    usual = "The usual correction for many tests, for comparison. It shrinks nothing."
+    return gene_list.fit.prior.about if gene_list.fit else usual
+
+
 def cut_off_text(cut_off: float) -> str:
     return f"p ≤ {p_text(cut_off)} (|z| ≥ {cut_off:.2f})" if math.isfinite(cut_off) else "none that a gene could reach"
 

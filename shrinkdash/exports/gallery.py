@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis import Analysis
 from shrinkdash.common.arrays import Ints
 from shrinkdash.figures import comparison, genes, samples
 from shrinkdash.figures.chart import Chart

@@ -5,7 +5,7 @@ import hashlib
 import pandas as pd
 
 from shrinkdash import __version__
-from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis import Analysis
 from shrinkdash.common.arrays import Ints
 from shrinkdash.common.text import shortened
 from shrinkdash.exports import gallery

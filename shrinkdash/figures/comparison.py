@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis import Analysis
 from shrinkdash.analysis.lists import GeneList
 from shrinkdash.analysis.ranking import Ranking
 from shrinkdash.analysis.recommended import RECOMMENDED

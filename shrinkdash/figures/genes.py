@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
+from shrinkdash.analysis import Analysis
 from shrinkdash.analysis.by_gene import recommended_first
-from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.analysis.one_gene import BIN_WIDTH, posterior_bins
 from shrinkdash.analysis.results import computed_columns
 from shrinkdash.common.arrays import Ints

@@ -1,6 +1,6 @@
 """The share of a list that replicates, for lists of every length."""
 
-from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis import Analysis
 from shrinkdash.figures.chart import GREY, SLATE, Axis, Chart, Layer, Line
 from shrinkdash.figures.comparison import length_axis, list_marks
 from shrinkdash.replication.scoring import Score, compared_lists

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from shrinkdash.analysis import Analysis
 from shrinkdash.analysis.by_gene import recommended_first
-from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.analysis.lists import GeneList
 from shrinkdash.analysis.ranking import Ranking, log10_p
 from shrinkdash.common.arrays import Floats, Ints

@@ -1,7 +1,7 @@
 """The recommended list, and the advice on priors that it follows."""
 
+from shrinkdash.analysis import Analysis
 from shrinkdash.analysis.advice import FAVOURED
-from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.analysis.findings import distinct_genes, share_too_small
 from shrinkdash.analysis.recommended import Outcome
 from shrinkdash.analysis.rule import ADVISED, BH, BH_LABEL

@@ -1,6 +1,6 @@
 """The summary that the command prints."""
 
-from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis import Analysis
 from shrinkdash.analysis.recommended import Outcome
 from shrinkdash.analysis.rule import BH
 from shrinkdash.common.options import flag

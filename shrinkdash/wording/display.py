@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from shrinkdash.analysis import Analysis
 from shrinkdash.analysis.by_gene import AGREEMENTS, by_gene
-from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.analysis.effects import shrunken_effects
 from shrinkdash.analysis.ranking import log10_p
 from shrinkdash.analysis.table_view import Lines, line_names

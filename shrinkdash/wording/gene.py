@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from shrinkdash.analysis import Analysis
 from shrinkdash.analysis.by_gene import by_gene
-from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.analysis.lists import GeneList
 from shrinkdash.analysis.one_gene import Obstacle, Ranks, obstacles
 from shrinkdash.analysis.results import computed_columns

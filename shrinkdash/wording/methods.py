@@ -1,8 +1,8 @@
 """A methods paragraph for a paper, with its references."""
 
 from shrinkdash import __version__
+from shrinkdash.analysis import Analysis
 from shrinkdash.analysis.advice import FAVOURED
-from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.analysis.lists import GeneList
 from shrinkdash.analysis.rule import BH, BH_LABEL
 from shrinkdash.common.text import joined, percent

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
-from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis import Analysis
 from shrinkdash.common.text import counted
 from shrinkdash.genes.naming import row_names, take
 from shrinkdash.replication.chances import LEVEL

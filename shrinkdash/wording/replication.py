@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis import Analysis
 from shrinkdash.analysis.recommended import RECOMMENDED
 from shrinkdash.common.text import counted, percent
 from shrinkdash.replication.chances import LEVEL

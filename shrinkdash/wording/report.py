@@ -1,6 +1,6 @@
 """The sentences that only the report has."""
 
-from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis import Analysis
 from shrinkdash.common.text import counted, joined
 from shrinkdash.expression import Experiment
 from shrinkdash.wording.advice import answer

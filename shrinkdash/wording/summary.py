@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis import Analysis
 from shrinkdash.analysis.findings import USUAL_P, distinct_genes, findings
 from shrinkdash.analysis.lists import GeneList
 from shrinkdash.analysis.ranking import Ranking, log10_p

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis import Analysis
 from shrinkdash.genes.naming import row_names
 from shrinkdash.wording.display import Column, report_columns
 

@@ -64,7 +64,10 @@ def computed_columns(analysis: Analysis, rows: Ints, *, with_bounds: bool = True
     shared["z_rank"] = pa.array(places + 1, mask=places < 0)
     if study.signed:
         sign = ranking.directions(rows)
-        shared["direction"] = _words(["up", "down"], np.select([sign > 0, sign < 0], [0, 1], 2))
+        side = np.select([sign > 0, sign < 0], [0, 1], 2)
+        shared["direction"] = _words(["up", "down"], side)
+        if study.sides:
+            shared["higher_in"] = _words(list(study.sides), side)
     shared["tier"] = _words([tier.name for tier in analysis.tiers], analysis.tier_of(places))
     shared |= {"p_from_z": trimmed(p_from_z(ranking.z_by_row[rows])), "bh_q": trimmed(ranking.q[places] + blank)}
     shared["bh_selected"] = analysis.bh.holds(places)

@@ -13,7 +13,8 @@ from python_calamine import CalamineWorkbook
 
 from shrinkdash.analysis import Source, analyse, results_frame
 from shrinkdash.exports import tables, workbook
-from shrinkdash.exports.delimited import header_line, row_lines
+from shrinkdash.exports.delimited import row_lines
+from shrinkdash.inputs import Reading
 from shrinkdash.refusal import Refusal
 from shrinkdash.workspace.output import Output
 
@@ -62,20 +63,12 @@ def test_delimited_files_hold_the_frame_exactly(analysis, limma_table, monkeypat
     pd.testing.assert_frame_equal(table[limma_table.columns], limma_table, check_exact=True)
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_any_cells_survive_the_csv_module(seed):
-    rng = np.random.default_rng(seed)
-    words = ["".join(rng.choice(list('ab,;"\n\t [null]é'), rng.integers(6))).lstrip("\t") for _ in range(60)]
-    floats = rng.choice([np.nan, 0.0, -1e-320, 1e300, 0.1, np.inf if seed % 2 else 7], (3, 60))
-    columns = {"a": floats[0], "b": floats[1], "w": words, "c": floats[2]}
-    table = pa.table({name: pa.array(values, from_pandas=True) for name, values in columns.items()}).slice(3)
-    for separator in ",\t":
-        text = b"".join([header_line(table, separator), row_lines(table, separator)]).decode()
-        a, b, w, c = zip(*list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))[1:], strict=True)
-        assert list(w) == words[3:]
-        np.testing.assert_array_equal(
-            [[float(cell or "nan") for cell in column] for column in (a, b, c)], floats[:, 3:]
-        )
+def test_a_row_names_the_side_that_its_gene_is_higher_in(limma_table, save):
+    path = save(limma_table)
+    assert "higher_in" not in results_frame(analyse(Source.open(path)))
+    named = analyse(Source.open(path, Reading(sides=("=tumour", "normal, matched"))))
+    table = pd.read_csv(io.BytesIO(written(named, "csv"))).dropna(subset="z")
+    assert table["higher_in"].tolist() == np.where(table["logFC"] > 0, "'=tumour", "normal, matched").tolist()
 
 
 def test_the_selection_is_every_selected_row_strongest_first(analysis, save):

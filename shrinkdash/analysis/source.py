@@ -3,22 +3,13 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from shrinkdash.expression import (
-    Annotations,
-    Contrast,
-    Experiment,
-    Groups,
-    Matrix,
-    contrast_study,
-    fit_contrast,
-    groupings,
-    read_annotations,
-    read_matrix,
-    set_up,
-)
 from shrinkdash.genes.annotation import Annotated, annotate
 from shrinkdash.inputs import Design, Guess, Reading, Study, Table, build_study, guess, read_table
+
+if TYPE_CHECKING:  # only a matrix waits for these imports
+    from shrinkdash.expression import Annotations, Contrast, Experiment, Groups, Matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,33 +53,49 @@ class Source:
         return bool(self.sample_sheet) or self.design != Design() or self.guess.is_matrix
 
     @cached_property
-    def matrix(self) -> Matrix:
+    def matrix(self) -> "Matrix":
+        from shrinkdash.expression import read_matrix
+
         return read_matrix(self.table, self.reading)
 
     @cached_property
-    def sample_annotations(self) -> Annotations:
+    def sample_annotations(self) -> "Annotations":
+        from shrinkdash.expression import read_annotations
+
         return read_annotations(self.table, self.matrix.samples, self.sample_sheet)
 
     @cached_property
-    def groupings(self) -> dict[str, Groups]:
+    def groupings(self) -> "dict[str, Groups]":
         """Annotation -> group -> samples, for the annotations that can give two groups."""
+        from shrinkdash.expression import groupings
+
         return groupings(self.sample_annotations, self.matrix.samples, self.design.cross)
 
     @cached_property
-    def experiment(self) -> Experiment | None:
+    def experiment(self) -> "Experiment | None":
         """A matrix's compared samples. They can be seen even while their design stops the fit."""
-        return set_up(self.matrix, self.sample_annotations, self.design) if self.is_matrix else None
+        if not self.is_matrix:
+            return None
+        from shrinkdash.expression import set_up
+
+        return set_up(self.matrix, self.sample_annotations, self.design)
 
     @cached_property
-    def contrast(self) -> Contrast | None:
+    def contrast(self) -> "Contrast | None":
         """A matrix's fitted model, and the comparison in it."""
-        return fit_contrast(self.experiment) if self.experiment else None
+        if not self.experiment:
+            return None
+        from shrinkdash.expression import fit_contrast
+
+        return fit_contrast(self.experiment)
 
     @cached_property
     def annotated(self) -> Annotated:
-        experiment, contrast = self.experiment, self.contrast
-        study = contrast_study(experiment, contrast) if experiment and contrast else build_study(self.guess)
-        return annotate(study, self.table, self.annotation)
+        if not (self.experiment and self.contrast):
+            return annotate(build_study(self.guess), self.table, self.annotation)
+        from shrinkdash.expression import contrast_study
+
+        return annotate(contrast_study(self.experiment, self.contrast), self.table, self.annotation)
 
     @property
     def study(self) -> Study:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from shrinkdash.cli import opening, outputs
 from shrinkdash.cli.progress import Stages
+from shrinkdash.common.limits import MOST_COMPARISONS
 from shrinkdash.common.options import add_flags, flag, given_flags
 from shrinkdash.common.text import printable
 from shrinkdash.exports.joint import write_joint
@@ -20,7 +21,6 @@ from shrinkdash.refusal import Refusal
 from shrinkdash.wording import joint as wording
 from shrinkdash.workspace import Comparison, InputFile, Workspace
 from shrinkdash.workspace.together import flip, joint_analysis, left_out
-from shrinkdash.workspace.workspace import MOST_COMPARISONS
 
 # These say something of one comparison alone. The first four come back as flags that may be repeated.
 _NOT_SHARED = ("sheet", "contrast", "groups", "flip", "sides", "case_columns", "control_columns", "total_tests", "null")
@@ -65,7 +65,7 @@ def _comparisons(table: Comparison, parsed: argparse.Namespace, samples: InputFi
     if table.is_matrix or ((samples or parsed.pairs) and len(parsed.files) == 1):
         matrix = table.revised(samples=samples, design=opening.with_flags(Design(), parsed))
         pairs = [crossed for pair in parsed.pairs or () for crossed in _in_each_condition(matrix, *pair)]
-        yield from (matrix.sibling(design=replace(matrix.design, groups=pair)) for pair in pairs or [None])
+        yield from [matrix.sibling(design=replace(matrix.design, groups=pair)) for pair in pairs] or [matrix.sibling()]
         return
     offered: Sequence[str] = ()
     with suppress(Refusal):  # it is raised later, with the file's name

@@ -9,10 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from shrinkdash.common.arrays import Ints
+from shrinkdash.common.identifiers import ENSEMBL_VERSION
 from shrinkdash.common.text import shortened
 from shrinkdash.enrichment.gmt import GeneSets
 from shrinkdash.genes.index import GeneIndex, gene_index
-from shrinkdash.genes.matching import ENSEMBL_VERSION
 from shrinkdash.inputs.reading import column_or_none
 from shrinkdash.inputs.study import Study
 from shrinkdash.refusal import Refusal

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from shrinkdash.common.arrays import Floats, Mask
+from shrinkdash.common.identifiers import ARRAY_PROBE
 from shrinkdash.common.options import to_flags
 from shrinkdash.inputs.layouts.columns import TableColumns
 from shrinkdash.inputs.layouts.guessing import guess
@@ -29,7 +30,6 @@ _ANNOTATION = re.compile(
     r"|(gene|effective)?(length|width)|gc(content)?|gweight|(base)?mean|aveexpr|log2?(fc|foldchange)|padj|fdr"
     r"|(grand|row)?(total|sum|average)|.*(pval|pvalue|qvalue)\d*"
 )
-_PROBE = r".+_[as]t$|ILMN_\d|A_\d+_P\d"  # Affymetrix, Illumina, Agilent
 _SUMMARY = (
     r"\W*(grand|column|col|overall)?[ ._]?(totals?|sums?|means?|average|median|st(d|andard)?[ ._]*dev(iation)?)"
     r"([ ._]?of)?([ ._]?(all|signal|intensity))?\W*"
@@ -119,9 +119,13 @@ def _sample_columns(columns: TableColumns) -> tuple[str, ...]:
     return tuple(with_decimals if 2 * len(with_decimals) > len(numeric) else numeric)
 
 
+def _are_probes(ids: pd.Series) -> bool:
+    return bool(ids.str.contains(ARRAY_PROBE).mean() > 0.5)
+
+
 def _refuse_counts(columns: TableColumns, samples: Sequence[str], id_column: str | None) -> None:
     """Refuse read counts, but not a microarray's intensities that were rounded to whole numbers."""
-    if columns.table.sample_type == "RNA" or (id_column and columns.sample(id_column).str.match(_PROBE).mean() > 0.5):
+    if columns.table.sample_type == "RNA" or (id_column and _are_probes(columns.sample(id_column))):
         return
     values = np.concatenate([columns.values(name) for name in samples])
     positive = values[np.isfinite(values) & (values > 0)]

@@ -18,6 +18,9 @@ CLEAR_OF_ZERO = 5
 CLEAR_OF_ZERO_IN_LOGS = 12
 # Unlogged, a row's spread is in proportion to its level: it grows with a power of 1. In logs the power is 0 or less.
 POWER_IN_LOGS, POWER_UNLOGGED = 0.35, 0.7
+# Over a short rise the power says nothing. The highest rows of real arrays are 1.3 to 2 times the high ones in logs,
+# where their spread may well grow too, and 7 to 25 times unlogged.
+LEAST_RISE = 2.5
 FEWEST_ROWS, SURE_ROWS = 10, 100  # for the power to raise a doubt, and to settle it
 
 _GLANCE_ROWS = 5000
@@ -73,7 +76,7 @@ def _power_of_spread(values: Floats) -> float | None:
     order = np.argsort(level)
     bands = order[int(0.6 * len(order)) : int(0.8 * len(order))], order[int(0.95 * len(order)) :]
     (low_level, low_spread), (high_level, high_spread) = ((np.median(level[b]), np.median(spread[b])) for b in bands)
-    if min(low_level, low_spread, high_spread) <= 0 or high_level < 1.5 * low_level:
+    if min(low_level, low_spread, high_spread) <= 0 or high_level < LEAST_RISE * low_level:
         return None
     return float(np.log(high_spread / low_spread) / np.log(high_level / low_level))
 

@@ -162,8 +162,7 @@ def _row_notes(experiment: Experiment, contrast: Contrast) -> RowNotes:
     notes.note(np.isnan(experiment.values.sum(axis=1)), "tested without its missing values")
     constant &= ~notes.unused
     notes.note(constant, "no variation within the groups; its variance is borrowed from other genes")
-    prior = "" if model.prior_df is None else f", with {model.prior_df:.4f} prior degrees of freedom"
-    notes.remarks.append(f"Test: {TESTS[model.test]}{prior}.".replace("with inf ", "with infinite "))
+    notes.remarks.append(f"Test: {TESTS[model.test]}.")
     if constant.mean() > 0.01:
         notes.remarks.append(
             f"The values do not vary within the groups in {count_rows(constant)}. Removing unexpressed genes first "

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from shrinkdash.common.arrays import Ints, Mask
+from shrinkdash.common.identifiers import ENSEMBL_VERSION
 from shrinkdash.genes.naming import blank_symbols
 from shrinkdash.genes.platforms import file_to_fetch, why_no_symbols
 from shrinkdash.inputs.choices import listed
@@ -23,7 +24,7 @@ _MAKERS_NAMES = (_ASSIGNMENTS, "ucscrefgenename", "associatedgenename", "officia
 _DATASET_SYMBOLS = "IDENTIFIER"  # in a GEO DataSet: the symbol, or a GenBank accession where there is none
 _ACCESSION = r"^([A-Z]\d{5}|[A-Z]{2}\d{6}|[NX][MR]_\d+)$"
 _LONGEST_ID = 100  # bytes, on average: longer columns are descriptions
-_RESPELLINGS = r"^x(\d)|^(ens[a-z]*\d+)\.\d+$"  # R's X before a digit, and Ensembl's version
+_RESPELLINGS = rf"^x(\d)|{ENSEMBL_VERSION}"  # R puts an X before a digit
 
 
 @dataclass(frozen=True)

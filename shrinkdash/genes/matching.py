@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from scipy.special import log_ndtr
 
 from shrinkdash.common.arrays import Floats, Ints
+from shrinkdash.common.identifiers import ENSEMBL_VERSION
 from shrinkdash.genes.index import GeneIndex, gene_index
 from shrinkdash.genes.naming import blank_symbols, take
 from shrinkdash.inputs.numbers import arrow
@@ -23,7 +24,6 @@ from shrinkdash.refusal import Refusal
 CLEAR_Z = 3.0  # signs are compared in genes beyond this in both comparisons
 _FEWEST_CLEAR = 20
 _MOSTLY = 0.75
-ENSEMBL_VERSION = r"^(ENS[A-Z]*\d{11})\.\d+$"
 
 
 @dataclass(frozen=True)

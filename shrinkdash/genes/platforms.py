@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from shrinkdash.common.identifiers import ARRAY_PROBE
 from shrinkdash.inputs.numbers import spread
 from shrinkdash.inputs.study import Study
 
 _SAMPLED_IDS = 400
 _LEAST_SHARE = 0.95  # of the ids, since a table may hold a few of its author's own
 _NUMBERED_SET, _NUMBER = r"^X?(\d{1,9})(?:_[a-z])?_at$", r"^X?(\d{1,9})$"  # R puts an X before a digit
-_OTHER_PROBES = r"_at$|^ILMN_\d+$|^A_\d+_P\d+$|^cg\d{8}$|^TC\w+\.(?:hg|mm|rn)\.\d$"
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,10 @@ def _sample(ids: pd.Series) -> pd.Series:
 
 def likely_platform(ids: pd.Series) -> Platform | None:
     some = _sample(ids)
+    if not some.str.contains(r"^X?\d").mean() >= _LEAST_SHARE:
+        return None
     numbers = {pattern: some.str.extract(pattern)[0].astype(float) for pattern in (_NUMBERED_SET, _NUMBER)}
-    for platform in PLATFORMS if len(some) else ():
+    for platform in PLATFORMS:
         held = sum(numbers[platform.pattern].between(*span).sum() for span in platform.numbers)
         if held >= _LEAST_SHARE * len(some):
             return platform
@@ -62,7 +64,7 @@ def file_to_fetch(study: Study, accession: str = "") -> str:
     if platform := likely_platform(study.ids):
         like = f"The ids look like those of Affymetrix's {platform.name} array, GEO's {platform.accession}."
         return f"{like} {_how_to_fetch(platform.accession)}"
-    if _sample(study.ids).str.contains(_OTHER_PROBES).mean() >= _LEAST_SHARE:
+    if _sample(study.ids).str.contains(ARRAY_PROBE).mean() >= _LEAST_SHARE:
         return f"The study's GEO page names its array under Platforms. {_how_to_fetch('that GPL number')}"
     return ""
 

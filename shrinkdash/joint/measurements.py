@@ -8,14 +8,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from shrinkdash.analysis import Source
+from shrinkdash.analysis.effects import LEAST_Z_FOR_SCALE
 from shrinkdash.common.arrays import Floats, Ints
 from shrinkdash.expression import Contrast
 from shrinkdash.genes.matching import Match
 from shrinkdash.inputs.study import Effect, Study
 from shrinkdash.model.joint import LARGEST_JOINT_Z
 from shrinkdash.refusal import Refusal
-
-_LEAST_Z_FOR_SCALE = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +118,7 @@ def _per_z(effect: Effect, z: Floats) -> Floats:
         implied = np.abs(effect.values / z)
     implied[~((implied > 0) & (implied < 1e100))] = np.nan
     # Near zero, effect/z is mostly rounding. Such a gene is taken to be no more precise than is usual.
-    near = np.abs(z) < _LEAST_Z_FOR_SCALE
+    near = np.abs(z) < LEAST_Z_FOR_SCALE
     usual = implied[~near & ~np.isnan(implied)]
     floor = np.maximum(implied, np.median(usual) if len(usual) else np.nan)
     return np.where(near, floor if effect.se is None else np.where(effect.se > 0, effect.se, floor), implied)

@@ -11,7 +11,7 @@ from shrinkdash.common.arrays import Floats, Ints, Mask
 from shrinkdash.inputs.tails import p_from_z
 from shrinkdash.joint.measurements import Measurements
 from shrinkdash.joint.noise import find_noise
-from shrinkdash.joint.testing import adjusted, difference, find_differences, p_of_any_change
+from shrinkdash.joint.significance import adjusted, difference, find_differences, p_of_any_change
 from shrinkdash.model.joint import JointFit, fit_joint
 
 RATE = 0.05  # of false signs in a call, and of false discoveries in each of the two tests

@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
 from shrinkdash.common.arrays import Floats, Ints
+from shrinkdash.common.limits import MOST_COMPARISONS
 from shrinkdash.model.joint_shapes import Components, canonical_shapes, pair_products
 from shrinkdash.model.mixture_weights import em_weights, halving_log_variances, likeliest_weights
 
-MOST_COMPARISONS = 12
 LARGEST_JOINT_Z = 1e6  # beyond this, rounding in z² outweighs the differences between shapes
 REFERENCE = (
     "Urbut SM, Wang G, Carbonetto P, Stephens M (2019). Flexible statistical methods for estimating and testing "
@@ -152,7 +152,7 @@ def _summarise(shares: Floats, gains: Floats, variances: Floats, z: Floats) -> t
 
 def _checked(z: ArrayLike) -> Floats:
     try:
-        values = np.array(z, dtype=np.float64, order="C")
+        values = np.array(np.ma.filled(np.ma.asarray(z, np.float64), np.nan), order="C")
     except (TypeError, ValueError) as error:
         raise ValueError(f"z must hold numbers: {error}") from error
     if values.ndim != 2 or not 1 <= values.shape[1] <= MOST_COMPARISONS:

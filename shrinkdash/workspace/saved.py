@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationErr
 
 from shrinkdash import __version__
 from shrinkdash.analysis import Model, Rule
+from shrinkdash.common.limits import MOST_COMPARISONS
 from shrinkdash.common.text import file_word, shortened
 from shrinkdash.inputs import Design, Reading
 from shrinkdash.inputs.limits import MAX_BYTES, check_size
@@ -20,7 +21,7 @@ from shrinkdash.refusal import Refusal
 from shrinkdash.workspace.comparison import Comparison
 from shrinkdash.workspace.input_file import MANIFEST, InputFile
 from shrinkdash.workspace.output import Output
-from shrinkdash.workspace.workspace import MOST_COMPARISONS, About, Workspace
+from shrinkdash.workspace.workspace import About, Workspace
 
 FORMAT = 1
 _MOST_MANIFEST_BYTES = 64 * 1024**2

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from shrinkdash.analysis import Analysis, Model, Rule
+from shrinkdash.common.limits import MOST_COMPARISONS
 from shrinkdash.common.options import option
 from shrinkdash.common.text import file_word
 from shrinkdash.joint.settings import Joint
@@ -15,8 +16,6 @@ from shrinkdash.refusal import Refusal
 from shrinkdash.workspace.comparison import Comparison
 from shrinkdash.workspace.input_file import SAVED_ENDING, InputFile
 from shrinkdash.workspace.output import Output
-
-MOST_COMPARISONS = 12
 
 Made = TypeVar("Made")
 
@@ -79,8 +78,8 @@ class Workspace:
 
     def open(self, path: str | Path, **said: Any) -> Comparison:
         """Add a comparison from a file on disk. `samples` and `annotation` are paths, and the rest as in Comparison."""
-        files = {role: self.file_at(said[role]) for role in ("samples", "annotation") if said.get(role)}
-        self.add(Comparison(self.file_at(path), **said | files))
+        said |= {role: self.file_at(said[role]) for role in ("samples", "annotation") if said.get(role)}
+        self.add(Comparison(self.file_at(path), **said))
         return self.current
 
     def file_at(self, path: str | Path) -> InputFile:

@@ -17,7 +17,7 @@ KO_WT = Design(groups=("KO", "WT"))
 SHEET = "sample,group\na1,WT\na2,WT\na3,WT\nb1,KO\nb2,KO\nb3,KO\n"
 
 
-def compare_groups(*arguments):
+def study_of(*arguments):
     return Source(*arguments).study
 
 
@@ -39,12 +39,12 @@ def test_ids_and_annotation_are_not_samples():
     symbols = [f"S{row}" for row in rows]
     table = matrix(probe=rows + 1000, Symbol=symbols, ENTREZID=rows * 7, peptides=rows % 5, GC=rows / 41)
     assert Source(table).matrix.samples == NAMES
-    study = compare_groups(table, Reading(), KO_WT, read(SHEET))
+    study = study_of(table, Reading(), KO_WT, read(SHEET))
     assert (study.ids[1], study.symbols[1], list(study.rows)) == ("1001", "S1", list(table.cells))
-    study = compare_groups(table, Reading(id_column="ENTREZID", symbol_column="none"), KO_WT, read(SHEET))
+    study = study_of(table, Reading(id_column="ENTREZID", symbol_column="none"), KO_WT, read(SHEET))
     assert (study.ids[1], study.symbols) == ("7", None)
     with pytest.raises(Refusal, match="--id-column"):
-        compare_groups(table, Reading(id_column="nowhere"), KO_WT, read(SHEET))
+        study_of(table, Reading(id_column="nowhere"), KO_WT, read(SHEET))
 
 
 def test_detection_p_values_are_not_samples():
@@ -52,7 +52,7 @@ def test_detection_p_values_are_not_samples():
         id=[f"g{row}" for row in range(40)], **{f"{name}.Detection Pval": VALUES[:, 0] / 20 for name in NAMES}
     )
     assert Source(table).matrix.samples == NAMES
-    assert compare_groups(table, Reading(), KO_WT, read(SHEET)).ids[0] == "g0"
+    assert study_of(table, Reading(), KO_WT, read(SHEET)).ids[0] == "g0"
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_detection_p_values_are_not_samples():
 )
 def test_samples_may_be_named_like_results_or_by_numbers(names):
     sheet = pd.DataFrame({"sample": names, "group": ["WT"] * 3 + ["KO"] * 3}).to_csv(index=False)
-    assert_last_three_against_first_three(compare_groups(matrix(names), Reading(), KO_WT, read(sheet)))
+    assert_last_three_against_first_three(study_of(matrix(names), Reading(), KO_WT, read(sheet)))
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_samples_may_be_named_like_results_or_by_numbers(names):
     ],
 )
 def test_sheets_as_people_write_them(sheet):
-    study = compare_groups(matrix(), Reading(), KO_WT, read(sheet))
+    study = study_of(matrix(), Reading(), KO_WT, read(sheet))
     assert_last_three_against_first_three(study)
     assert study.remarks[0] == "Up means higher in 'KO' (n = 3) than in 'WT' (n = 3)."
 
@@ -86,7 +86,7 @@ def test_sheets_as_people_write_them(sheet):
 def test_names_mangled_by_r_match_but_near_twins_stay_apart():
     sheet = read("id,group\n1-11,WT\n11-1,KO\nmy s,WT\nCD4+,KO\nCD4-,WT\nb,KO\n")
     table = matrix(("X1.11", "my.s", "CD4-", "X11.1", "CD4+", "b"))
-    assert_last_three_against_first_three(compare_groups(table, Reading(), KO_WT, sheet))
+    assert_last_three_against_first_three(study_of(table, Reading(), KO_WT, sheet))
 
 
 def test_only_annotations_that_give_two_groups_are_offered():
@@ -105,7 +105,7 @@ TWO_WAYS = "id,treated,smoker\na1,no,no\na2,no,yes\na3,no,no\nb1,yes,yes\nb2,yes
 
 def test_the_annotation_can_be_named():
     design = Design(groups=("yes", "no"), group_column="Treated")
-    assert_last_three_against_first_three(compare_groups(matrix(), Reading(), design, read(TWO_WAYS)))
+    assert_last_three_against_first_three(study_of(matrix(), Reading(), design, read(TWO_WAYS)))
 
 
 @pytest.mark.parametrize(
@@ -127,7 +127,7 @@ def test_the_annotation_can_be_named():
 )
 def test_refusals_name_the_cause_and_the_flag(design, sheet, cause, setting, flag):
     with pytest.raises(Refusal, match=cause) as refusal:
-        compare_groups(matrix(), Reading(), design, sheet and read(sheet))
+        study_of(matrix(), Reading(), design, sheet and read(sheet))
     assert refusal.value.setting == setting
     assert flag in str(refusal.value)
     assert "--" not in refusal.value.cause
@@ -159,42 +159,44 @@ def test_a_geo_series_matrix_brings_its_own_groups():
     tissue = {"normal": ("GSM1", "GSM2", "GSM3"), "tumour": ("GSM4", "GSM5", "GSM6")}
     sex = {"F": ("GSM2", "GSM4"), "M": ("GSM3", "GSM5", "GSM6")}
     assert Source(table).groupings == {"title": tissue, "tissue": tissue, "sex": sex}
-    study = compare_groups(table, Reading(), Design(groups=("Tumour", "normal")), None)
+    study = study_of(table, Reading(), Design(groups=("Tumour", "normal")), None)
     assert_last_three_against_first_three(study)
     assert study.ids[0] == "7000"
 
 
 def test_whole_numbers_in_a_geo_array_are_intensities():
-    study = compare_groups(series_matrix(np.round(2**VALUES)), Reading(), Design(groups=("tumour", "normal")), None)
+    study = study_of(series_matrix(np.round(2**VALUES)), Reading(), Design(groups=("tumour", "normal")), None)
     np.testing.assert_allclose(study.effect.values, VALUES[:, 3:].mean(axis=1) - VALUES[:, :3].mean(axis=1), atol=0.05)
 
 
 @pytest.mark.parametrize("typed", ["KO.", "ko ", "K-O", "KO;"])
 def test_a_label_with_a_stray_mark_is_the_same_group(typed):
-    study = compare_groups(matrix(), Reading(), KO_WT, read(SHEET.replace("b1,KO", f'b1,"{typed}"')))
+    study = study_of(matrix(), Reading(), KO_WT, read(SHEET.replace("b1,KO", f'b1,"{typed}"')))
     assert_last_three_against_first_three(study)
     assert any(f"{typed.strip()!r} was taken to mean 'KO'" in remark for remark in study.remarks)
 
 
 @pytest.mark.parametrize(("typed", "said"), [("K0", "1 sample labelled 'K0'"), ("KO+", "'KO+'"), ("", "'b1' with no")])
 def test_a_sample_that_is_not_compared_is_mentioned(typed, said):
-    study = compare_groups(matrix(), Reading(), KO_WT, read(SHEET.replace("b1,KO", f"b1,{typed}")))
+    study = study_of(matrix(), Reading(), KO_WT, read(SHEET.replace("b1,KO", f"b1,{typed}")))
     assert any(said in remark for remark in study.remarks)
 
 
 def test_neither_of_two_columns_with_one_name_is_dropped():
     table, sheet = matrix(("a1", "a1", *NAMES[2:])), read(SHEET.replace("a2,WT\n", ""))
     with pytest.raises(Refusal, match="2 columns of the matrix are called 'a1'"):
-        compare_groups(table, Reading(), KO_WT, sheet)
-    assert_last_three_against_first_three(compare_groups(table, Reading(), replace(KO_WT, move=("a1 (2)=WT",)), sheet))
+        study_of(table, Reading(), KO_WT, sheet)
+    assert_last_three_against_first_three(study_of(table, Reading(), replace(KO_WT, move=("a1 (2)=WT",)), sheet))
 
 
 @pytest.mark.parametrize(("name", "total"), [("Total", np.sum), ("Mean:", np.mean), ("Gesamt", np.sum), ("", np.sum)])
 def test_a_row_of_totals_is_no_gene(name, total):
     frame = pd.DataFrame([*VALUES, total(VALUES, axis=0)], [*(f"g{row}" for row in range(40)), name], NAMES)
-    study = compare_groups(read(frame.to_csv()), Reading(), KO_WT, read(SHEET))
-    np.testing.assert_allclose(study.z, [*compare_groups(matrix(), Reading(), KO_WT, read(SHEET)).z, np.nan])
+    study = study_of(read(frame.to_csv()), Reading(), KO_WT, read(SHEET))
+    np.testing.assert_allclose(study.z, [*study_of(matrix(), Reading(), KO_WT, read(SHEET)).z, np.nan])
     assert (study.notes[40], study.total_tests) == ("a row of totals", 40)
+    sorted_in = study_of(read(frame.iloc[np.r_[:20, 40, 20:40]].to_csv()), Reading(), KO_WT, read(SHEET))
+    assert (sorted_in.notes[20], sorted_in.total_tests) == ("a row of totals", 40)
 
 
 @pytest.mark.parametrize(
@@ -203,29 +205,29 @@ def test_a_row_of_totals_is_no_gene(name, total):
 def test_a_sheet_with_no_usable_groups_says_why(cells, reason):
     sheet = read(pd.DataFrame({"sample": NAMES, "group": cells}).to_csv(index=False))
     with pytest.raises(Refusal, match=f"'group' {reason}"):
-        compare_groups(matrix(), Reading(), Design(), sheet)
+        study_of(matrix(), Reading(), Design(), sheet)
 
 
 def test_groups_are_found_in_the_columns_names_and_in_a_class_file():
     table = matrix(("WT_1", "WT_2", "WT_3", "KO rep1", "KO rep2", "KO rep3"))
-    assert_last_three_against_first_three(compare_groups(table, Reading(), KO_WT, None))
-    assert_last_three_against_first_three(compare_groups(matrix(["WT"] * 3 + ["KO"] * 3), Reading(), KO_WT, None))
+    assert_last_three_against_first_three(study_of(table, Reading(), KO_WT, None))
+    assert_last_three_against_first_three(study_of(matrix(["WT"] * 3 + ["KO"] * 3), Reading(), KO_WT, None))
     classes = read_table(b"6 2 1\n# WT KO\n0 0 0 1 1 1\n", "groups.cls")
-    assert_last_three_against_first_three(compare_groups(matrix(), Reading(), KO_WT, classes))
+    assert_last_three_against_first_three(study_of(matrix(), Reading(), KO_WT, classes))
     with pytest.raises(Refusal, match="labels 4 samples, but the matrix has 6"):
-        compare_groups(matrix(), Reading(), KO_WT, read_table(b"4 2 1\n# WT KO\n0 0 1 1\n", "groups.cls"))
+        study_of(matrix(), Reading(), KO_WT, read_table(b"4 2 1\n# WT KO\n0 0 1 1\n", "groups.cls"))
 
 
 @pytest.mark.parametrize("groups", [("KO", "WT"), ("dose=5", "WT")])
 def test_a_renamed_group_answers_to_both_its_names(groups):
-    study = compare_groups(matrix(), Reading(), Design(groups, rename=("KO=dose=5",)), read(SHEET))
+    study = study_of(matrix(), Reading(), Design(groups, rename=("KO=dose=5",)), read(SHEET))
     assert_last_three_against_first_three(study)
     assert study.sides == ("dose=5", "WT")
 
 
 @pytest.mark.parametrize("design", [KO_WT, Design(case_columns=NAMES[3:], control_columns=NAMES[:3])])
 def test_swapping_turns_the_sides_and_the_signs(design):
-    before, after = (compare_groups(matrix(), Reading(), one, read(SHEET)) for one in (design, design.swapped()))
+    before, after = (study_of(matrix(), Reading(), one, read(SHEET)) for one in (design, design.swapped()))
     assert after.sides == before.sides[::-1]
     np.testing.assert_allclose(after.z, -before.z)
 
@@ -243,7 +245,7 @@ def test_swapping_turns_the_sides_and_the_signs(design):
 )
 def test_changes_that_name_nothing_are_refused(change, cause):
     with pytest.raises(Refusal, match=cause):
-        compare_groups(matrix(), Reading(), replace(KO_WT, **change), read(SHEET))
+        study_of(matrix(), Reading(), replace(KO_WT, **change), read(SHEET))
 
 
 def test_a_sheet_adds_to_a_geo_files_annotations_and_overrules_its_groups():

@@ -10,24 +10,24 @@ from shrinkdash.inputs.design import Design
 from shrinkdash.inputs.files import read_table
 from shrinkdash.inputs.reading import Reading
 from shrinkdash.refusal import Refusal
+from tests.expression import made_up
 
 SAMPLES = ["case1", "case2", "case3", "control1", "control2", "control3"]
 
 
-def compare_groups(*arguments):
+def study_of(*arguments):
     return Source(*arguments).study
 
 
 def logs(rows=300, seed=0):
-    rng = np.random.default_rng(seed)
-    return rng.normal(9, 1.5, (rows, 1)) + rng.normal(size=(rows, 6)) * rng.uniform(0.1, 0.6, (rows, 1))
+    return made_up.logs(len(SAMPLES), rows, seed)
 
 
 def compare(values, test="moderated", ids="g{}", columns=SAMPLES, **csv):
     frame = pd.DataFrame(values, columns=columns, index=[ids.format(row) for row in range(len(values))])
     case, control = (tuple(name for name in columns if name.startswith(role)) for role in ("case", "control"))
     design = Design(case_columns=case, control_columns=control, test=test)
-    return compare_groups(read_table(frame.to_csv(**csv).encode(), "m.csv"), Reading(), design, None)
+    return study_of(read_table(frame.to_csv(**csv).encode(), "m.csv"), Reading(), design, None)
 
 
 @pytest.mark.parametrize("name", ["complete", "missing", "one_case", "zero_variances", "equal_variances"])

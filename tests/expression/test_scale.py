@@ -35,6 +35,13 @@ def test_an_unsure_scale_is_asked_for_and_then_gives_log2(scale, values):
     np.testing.assert_allclose(source(values, matrix_scale=scale).study.effect.values, EFFECT, atol=1e-9)
 
 
+def test_logs_that_spread_more_as_they_rise_from_a_floor_are_not_logged_again():
+    rng = np.random.default_rng(0)
+    level = 2.2 + rng.gamma(1.5, 1.6, (2000, 1))
+    values = level + 0.05 * level * rng.normal(size=(2000, 8))
+    assert source(values).experiment.logged.scale == "log2"
+
+
 @pytest.mark.parametrize("rows", [30, 80])
 def test_a_small_panel_of_small_unlogged_values_is_asked_about(rows):
     with pytest.raises(Refusal, match="may or may not be logged"):

@@ -97,3 +97,10 @@ def test_any_table_gives_finite_answers_that_ignore_its_order_and_sign(seed):
 def test_bad_input_is_named(z, correlation, words):
     with pytest.raises(ValueError, match=words):
         fit_joint(z, correlation)
+
+
+def test_a_masked_cell_is_a_missing_one():
+    z = np.random.default_rng(0).normal(0, 2, (200, 2))
+    np.testing.assert_array_equal(
+        fit_joint(np.ma.masked_greater(z, 3)).mean, fit_joint(np.where(z > 3, np.nan, z)).mean
+    )

@@ -13,7 +13,7 @@ import pandas as pd
 from benchmarks.inputs import Row, best, make_z, write_table
 from shrinkdash.analysis import Source, analyse, results_frame
 from shrinkdash.exports import tables
-from shrinkdash.inputs import read_table, to_study
+from shrinkdash.inputs import build_study, guess, read_table
 from shrinkdash.inputs.numbers import numbers
 from shrinkdash.workspace.output import Output
 
@@ -77,7 +77,7 @@ def measure() -> list[Row]:
         path = write_table(Path(folder, "results.csv"), make_z("sparse", 1_000_000))
         theirs = best(partial(pd.read_csv, path), 7)
         table = best(partial(read_table, path, path.name), 7)
-        tests = best(lambda: to_study(read_table(path, path.name)), 7)
+        tests = best(lambda: build_study(guess(read_table(path, path.name))), 7)
         return [
             ("Read 10⁶ rows × 8 columns, with their SHA-256, against pandas.read_csv", table, theirs),
             ("The same, and on to checked z-scores", tests, theirs),

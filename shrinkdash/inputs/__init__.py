@@ -1,6 +1,6 @@
 """Bytes to tests: reading, column roles, conversion to z, and checks."""
 
-from shrinkdash.inputs.assembly import build_study, to_study
+from shrinkdash.inputs.assembly import build_study
 from shrinkdash.inputs.design import Design
 from shrinkdash.inputs.files import read_table
 from shrinkdash.inputs.layouts.guessing import Guess, guess
@@ -18,5 +18,4 @@ __all__ = [
     "build_study",
     "guess",
     "read_table",
-    "to_study",
 ]

@@ -1,35 +1,83 @@
-"""Telling p-values that were adjusted for the false discovery rate by their ties, whatever their column is called."""
+"""Telling p-values that were adjusted for multiple testing by their ties, whatever their column is called."""
 
 import numpy as np
 
 from shrinkdash.common.arrays import Floats, Ints, Mask
 from shrinkdash.inputs.choices import ask
+from shrinkdash.inputs.layouts.guessing import Guess
+from shrinkdash.inputs.pvalues import LogP, last_place
 from shrinkdash.inputs.questions import EXPORT_RAW_P
 from shrinkdash.inputs.reading import STATISTICS
 from shrinkdash.inputs.row_notes import RowNotes
 from shrinkdash.inputs.study import Effect
 
 _BLOCKS = 8
-_LEAST_TIED_ROWS = 300  # with fewer, the ties of exact tests cannot be told from these
+_MANY_TIES = 300  # with fewer, the ties of an exact test can pass for these by chance
+_FEW_TIES = 15
+_NEARLY_1 = np.log(0.95)
+_ONE = -1e-9  # the log of a 1 that arithmetic has left a little short
 
 
-def check_raw(log_p: Floats, effect: Effect | None, column: str, notes: RowNotes, *, confirmed: bool) -> None:
-    """Ask about p-values that seem adjusted. Where they were rounded, that could be the cause, so it is only said."""
-    if not looks_adjusted(log_p) or (effect is not None and _are_repeats(log_p, effect.values)):
+def check_raw(guess: Guess, notes: RowNotes, log_p: LogP, effect: Effect | None) -> None:
+    """Ask about p-values that seem adjusted. Where she has vouched for them, or they were rounded, it is only said."""
+    column = guess.reading.statistic_column
+    exact = ~(notes.unused | log_p.bounded)
+    logs, sizes = log_p.values[exact], None if effect is None else np.abs(effect.values[exact])
+    is_piled = 2 * np.count_nonzero(logs > _NEARLY_1) > np.count_nonzero(~notes.unused)
+    is_tied = (is_piled and _is_tied_pile(logs)) or looks_adjusted(logs)
+    is_tied = is_tied and (sizes is None or not _are_repeats(logs, sizes))
+    if not (is_piled or is_tied):
         return
-    finding = f"The p-values in column {column!r} have the long runs of ties that adjustment for the FDR leaves."
-    digits = np.exp(log_p[log_p > np.log(0.01)]) * 1e10
-    if confirmed or np.allclose(digits, np.round(digits), rtol=0, atol=1e-3):
-        notes.remarks.append(f"{finding} If they are adjusted, the lists are too short: bring the raw ones.")
+    is_adjusted_beside = _is_adjusted_beside(guess, notes, log_p)
+    if is_piled:
+        finding = (
+            f"Most p-values in column {column!r} are 1 or nearly so, as after a test against a fold-change threshold "
+            "(treat, lfcThreshold) or a correction such as Bonferroni's."
+        )
+        harm = "The priors expect raw p-values of a test against no change, so the lists will be too short."
+    elif is_adjusted_beside:
         return
-    raise ask(f"{finding} {EXPORT_RAW_P} If these are raw after all, say so.", "statistic", tuple(STATISTICS))
+    else:
+        finding = f"The p-values in column {column!r} have the long runs of ties that adjustment for the FDR leaves."
+        harm = "If they are adjusted, the lists are too short: bring the raw ones."
+    is_suspect = (is_tied and not _is_rounded(logs)) or (is_piled and _is_capped(logs, sizes))
+    if is_suspect and not is_adjusted_beside and guess.given.statistic is None:
+        raise ask(f"{finding} {EXPORT_RAW_P} If these are raw after all, say so.", "statistic", tuple(STATISTICS))
+    notes.remarks.append(f"{finding} {harm}")
 
 
-def _are_repeats(log_p: Floats, effects: Floats) -> bool:
+def _is_adjusted_beside(guess: Guess, notes: RowNotes, log_p: LogP) -> bool:
+    """Whether the table has these p-values adjusted in another column, and so larger, which shows these to be raw."""
+    if guess.adjusted_column is None:
+        return False
+    p, adjusted = np.exp(log_p.values), notes.numbers(guess.adjusted_column)
+    return bool(np.count_nonzero(adjusted > 1.1 * p) > np.count_nonzero(adjusted < 0.9 * p))
+
+
+def _is_capped(log_p: Floats, sizes: Floats | None) -> bool:
+    """Bonferroni's and Holm's corrections make most p-values 1, whatever their effect, and leave few just below."""
+    ones = log_p > _ONE
+    if len(log_p) < 50 or ones.mean() <= 0.5 or np.mean(~ones & (log_p > np.log(0.5))) > 0.03:
+        return False
+    # A threshold gives 1 to the small effects and to no others.
+    return sizes is None or bool(np.fmax.reduce(sizes[ones]) > np.fmin.reduce(sizes[~ones], initial=np.inf))
+
+
+def _is_tied_pile(log_p: Floats) -> bool:
+    """With few real changes, adjustment for the FDR gives most rows one of a few values just under 1."""
+    pile = log_p[(log_p > _NEARLY_1) & (log_p < _ONE)]
+    return len(pile) > max(len(log_p) / 2, _FEW_TIES) and 5 * len(np.unique(pile)) < len(pile)
+
+
+def _is_rounded(log_p: Floats) -> bool:
+    return last_place(np.exp(log_p[log_p > np.log(0.1)])) >= 1e-10
+
+
+def _are_repeats(log_p: Floats, sizes: Floats) -> bool:
     """Whether tied p-values nearly always have one size of effect too, as the same data tested twice do."""
     order = np.argsort(log_p)
-    log_p, sizes = log_p[order], np.abs(effects[order])
-    tied = (log_p[1:] == log_p[:-1]) & (log_p[1:] < np.log(0.5))  # beyond that, rounded effects are all near 0
+    log_p, sizes = log_p[order], sizes[order]
+    tied = (log_p[1:] == log_p[:-1]) & (log_p[1:] < _ONE)
     return bool(np.count_nonzero(tied & (sizes[1:] == sizes[:-1])) > 0.8 * np.count_nonzero(tied))
 
 
@@ -40,7 +88,11 @@ def looks_adjusted(log_p: Floats) -> bool:
     values many times and leave the others alone.
     """
     values, runs = np.unique(log_p[log_p < 0], return_counts=True)
-    if runs.sum() - len(runs) < _LEAST_TIED_ROWS or len(runs) <= 2 * _BLOCKS or _is_lattice(np.exp(values)):
+    if len(runs) <= 2 * _BLOCKS or _is_lattice(np.exp(values)):
+        return False
+    # In a small table the step leaves a plateau near the top. An exact test has that only at p = 1.
+    plateau = runs[np.cumsum(runs) > 0.75 * len(log_p)].max(initial=0) if log_p.max() < _ONE else 0
+    if runs.sum() - len(runs) < _MANY_TIES and plateau < max(len(log_p) / 10, _FEW_TIES):
         return False
     # The lowest block is too steep to judge, and in the highest a conservative test's pile is tied in any case.
     return bool(_ties_as_expected(values, runs)[1:-1].all())

@@ -10,20 +10,14 @@ from shrinkdash.inputs.conversion import statistic_to_z
 from shrinkdash.inputs.direction import directed_effect, flipped, with_direction
 from shrinkdash.inputs.effects import to_effect
 from shrinkdash.inputs.layouts.guessing import Guess
-from shrinkdash.inputs.layouts.guessing import guess as make_guess
 from shrinkdash.inputs.layouts.labels import read_labels
 from shrinkdash.inputs.layouts.names import key
 from shrinkdash.inputs.questions import raise_open_question
-from shrinkdash.inputs.reading import EFFECT_SCALES, UNSAID, Reading, column_or_none
+from shrinkdash.inputs.reading import EFFECT_SCALES, Reading, column_or_none
 from shrinkdash.inputs.row_notes import RowNotes, count_rows
 from shrinkdash.inputs.study import Effect, Study
-from shrinkdash.inputs.table import Table
 from shrinkdash.inputs.tails import p_from_z
 from shrinkdash.refusal import Refusal
-
-
-def to_study(table: Table, reading: Reading = UNSAID) -> Study:
-    return build_study(make_guess(table, reading))
 
 
 def build_study(guess: Guess) -> Study:
@@ -75,14 +69,10 @@ def _study(guess: Guess, notes: RowNotes, pool: Executor) -> Study:
         reading=reading,
         remarks=(*notes.remarks, *label_remarks),
         decimal=table.decimal,
-        adjusted_column=_adjusted_column(guess),
+        adjusted_column=guess.adjusted_column,
         sides=None if undirected is None else _sides(reading),
         undirected=undirected,
     )
-
-
-def _adjusted_column(guess: Guess) -> str | None:
-    return next((name.column for name in guess.columns.having(("adjusted",), guess.contrast.qualifier)), None)
 
 
 def _sides(reading: Reading) -> tuple[str, str] | None:
@@ -128,7 +118,7 @@ def _total_tests(guess: Guess, notes: RowNotes, z: Floats, effect: Effect | None
     reading, used = guess.reading, ~notes.unused
     sizes = np.abs(z[used])
     adjusted, least_tests = np.full(len(sizes), np.nan), float(reading.total_tests or 0)
-    if (column := _adjusted_column(guess)) is not None and guess.columns.is_unit(column):
+    if (column := guess.adjusted_column) is not None and guess.columns.is_unit(column):
         if reading.statistic == "effect-se":
             check_unshrunk(z, notes.numbers(column), column)
         if p_from_z(sizes.min()) <= WHOLE:

@@ -40,7 +40,7 @@ def is_cut(sizes: Floats, adjusted: float = np.nan) -> bool:
         return True
     if len(sizes) >= 10 and largest_p < 0.5 and 1.1 * largest_p < adjusted < 1:
         return True
-    if largest_p <= 0.1001 and (len(sizes) >= 10 or (len(sizes) > 5 and _chance_of_gap(sizes) < 1e-3)):
+    if largest_p <= 0.1001 and (len(sizes) >= 8 or (len(sizes) > 5 and _chance_of_gap(sizes) < 1e-3)):
         return True
     # A looser cut leaves a sharp edge and a tail beyond it. Ties count once, as exact tests have few p-values.
     return bool(largest_p <= WHOLE and smallest_p < largest_p / 20 and _chance_of_gap(np.unique(sizes)) < 1e-7)

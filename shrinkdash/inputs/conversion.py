@@ -51,14 +51,7 @@ def statistic_to_z(guess: Guess, notes: RowNotes, effect: Effect | None) -> Floa
 
 
 def _from_two_sided(guess: Guess, notes: RowNotes, log_p: LogP, effect: Effect | None, df: Floats | None) -> Floats:
-    column = guess.reading.statistic_column
-    if 2 * np.count_nonzero(log_p.values > np.log(0.95)) > np.count_nonzero(~notes.unused):
-        notes.remarks.append(
-            f"Most p-values in column {column!r} are 1 or nearly so, as after a test against a fold-change threshold "
-            "(treat, lfcThreshold) or Bonferroni's correction. The priors expect raw p-values of a test against no "
-            "change, so the lists will be too short and the effects shrunk too far."
-        )
-    check_raw(log_p.values, effect, str(column), notes, confirmed=guess.given.statistic is not None)
+    check_raw(guess, notes, log_p, effect)
     return two_sided_z(notes, log_p, _other_statistics(guess, notes, effect), df)
 
 

@@ -34,9 +34,15 @@ def with_direction(guess: Guess, notes: RowNotes, z: Floats, effect: Effect | No
         notes.remarks.append(f"Column {column!r} gives no direction for most rows, so up and down are not shown.")
         return np.abs(z), None
     # Where the direction is simply that of the effect or the statistic, there is nothing to say.
-    is_plain = column == reading.statistic_column if effect is None else not _runs_against(signs, effect).any()
+    is_plain = column == reading.statistic_column if effect is None else not _runs_against(signs, effect.values).any()
     if not is_plain:
         notes.remarks.append(f"The direction (up or down) comes from column {column!r}.")
+    elif column == reading.effect_column:
+        notes.remarks += [
+            f"Column {name.column!r} runs against column {column!r}, which gives the direction (up or down)."
+            for name in guess.columns.having(("t", "z", "score"), guess.contrast.qualifier)
+            if np.mean(_runs_against(notes.numbers(name.column), signs)[~notes.unused]) > 0.9
+        ]
     if lacking.any():
         notes.note(lacking, "no direction is given, so the sign of z means nothing")
         notes.remarks.append(f"No direction is given in {count_rows(lacking)}, where z is written as positive.")
@@ -44,8 +50,8 @@ def with_direction(guess: Guess, notes: RowNotes, z: Floats, effect: Effect | No
     return np.abs(z, out=z, where=lacking | (z == 0)), lacking
 
 
-def _runs_against(signs: Floats, effect: Effect) -> Mask:
-    return np.sign(signs) * np.sign(effect.values) < 0
+def _runs_against(signs: Floats, effects: Floats) -> Mask:
+    return np.sign(signs) * np.sign(effects) < 0
 
 
 def _signs_in(guess: Guess, notes: RowNotes, column: str) -> Floats:
@@ -76,7 +82,7 @@ def directed_effect(guess: Guess, notes: RowNotes, z: Floats, effect: Effect) ->
     sign = guess.columns.names[str(reading.sign_column)]
     if sign.column == reading.effect_column:
         return effect
-    if reading.effect_scale == "signed-fold" and (against := _runs_against(z, effect)).any():
+    if reading.effect_scale == "signed-fold" and (against := _runs_against(z, effect.values)).any():
         notes.note(against, "the fold change runs against the direction, so it is left out")
         notes.remarks.append(
             f"In {count_rows(against)} the fold change runs against column {sign.column!r}, as happens when a group's "

@@ -1,4 +1,4 @@
-"""Bytes to a table, whatever the format. The content tells the format; the name is never trusted."""
+"""Bytes to a table, whatever the format. The content tells the format."""
 
 import hashlib
 import os
@@ -18,7 +18,7 @@ from shrinkdash.inputs.formats.delimited import read_delimited
 from shrinkdash.inputs.formats.geo import series_matrix, soft
 from shrinkdash.inputs.formats.grid import EmptyTableError, to_table
 from shrinkdash.inputs.formats.header import KnownNames
-from shrinkdash.inputs.formats.text import NotTextError, Opener, Text, read_text, text_of
+from shrinkdash.inputs.formats.text import FileText, NotTextError, Opener, read_text, text_of
 from shrinkdash.inputs.layouts.columns import TableColumns
 from shrinkdash.inputs.layouts.guessing import likeness_to_results
 from shrinkdash.inputs.layouts.names import LABEL_ROLES, heads_results, key, parse
@@ -44,6 +44,12 @@ def read_table(source: bytes | Path, name: str, sheet: str | None = None) -> Tab
     With no `sheet`, a workbook gives the one that holds results.
     """
     with _failure_refused(), ThreadPoolExecutor(1) as pool:
+        if name.lower().removesuffix(".gz").endswith(".gmt"):  # unlike other formats, it has no mark of its own
+            raise Refusal(
+                "This is a GMT file of gene sets, and holds no results. Open your data first, and then add this file "
+                "on the Gene sets page.",
+                flags="Give it with --gene-sets.",
+            )
         opener = _opener(source)
         digest = pool.submit(_sha256, opener)
         table = _read(archives.unpacked(opener), sheet)
@@ -111,7 +117,7 @@ def _read(opener: Opener, sheet: str | None) -> Table:
     return _read_by_specification(text, sheet) or _split_again(to_table(read_delimited(text, _KNOWN_NAMES)))
 
 
-def _text(opener: Opener) -> Text:
+def _text(opener: Opener) -> FileText:
     if archives.first_bytes(opener).startswith(_OTHER_BINARIES + _WORKBOOKS):
         raise NotTextError
     text = read_text(opener)
@@ -120,7 +126,7 @@ def _text(opener: Opener) -> Text:
     return text
 
 
-def _read_by_specification(text: Text, platform: str | None) -> Table | None:
+def _read_by_specification(text: FileText, platform: str | None) -> Table | None:
     """The table, if the text starts as one of the formats that say where their table is."""
     head = text.head()
     if gct.SIGNATURE.match(head):

@@ -47,7 +47,7 @@ def read_p(notes: RowNotes, column: str) -> LogP:
         log_p = np.log(np.minimum(p, 1, out=p))
     if (tiny := p < SMALLEST_PLAIN_P).any():
         log_p[tiny] = _log_from_digits(cells[tiny].str.replace(_BELOW, "", regex=True), notes.decimal)
-    rounding = _rounding(p[(p > 0) & ~bounded]) if bounded.any() or tiny.any() else 0.0
+    rounding = last_place(p[(p > 0) & ~bounded]) if bounded.any() or tiny.any() else 0.0
     return bound_zeros(LogP(log_p, bounded & ~notes.unused, rounding), column)
 
 
@@ -71,7 +71,8 @@ def _log_from_digits(cells: pd.Series, decimal: str) -> Floats:
         return np.log(np.abs(digits)) + np.nan_to_num(power, neginf=-1e290).clip(-1e290, 0) * np.log(10)
 
 
-def _rounding(p: Floats) -> float:
+def last_place(p: Floats) -> float:
+    """The decimal place to which these were rounded, such as 0.001; 0 if they were not."""
     for places in range(2, 13):
         scaled = p[:: len(p) // 5000 + 1] * 10**places
         if len(p) and p.min() * 10**places > 0.99 and np.allclose(scaled, np.round(scaled), rtol=0, atol=1e-3):
@@ -144,7 +145,7 @@ def one_sided_z(notes: RowNotes, log_p: LogP) -> Floats:
     values = log_p.values
     if ones.any():
         inside = np.exp(values[values < 0])
-        rounding = _rounding(inside)
+        rounding = last_place(inside)
         gap = rounding / 2 if rounding else max(1 - inside.max(initial=0.5), 1e-16)
         values = np.where(ones, np.log1p(-gap), values)
     z = -special.ndtri_exp(values)

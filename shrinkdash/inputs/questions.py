@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from shrinkdash.common.options import flag
 from shrinkdash.inputs.choices import ask, listed
 from shrinkdash.inputs.layouts.columns import TableColumns
 from shrinkdash.inputs.layouts.guessing import Guess
@@ -15,6 +16,10 @@ EXPORT_RAW_P = "Raw p-values are needed: export the table with them, or choose t
 
 def raise_open_question(guess: Guess) -> None:
     columns, reading = guess.columns, guess.reading
+    if columns.table.by_position:
+        raise _side_file("This is a CLS file, which gives the samples' groups", "sample sheet", "samples")
+    if columns.table.is_platform and guess.given.statistic_column is None:
+        raise _side_file("This is a platform's annotation, which names its probes", "annotation", "annotation")
     if guess.obstacle is not None:
         raise guess.obstacle
     if (column := reading.statistic_column) is None:
@@ -36,6 +41,13 @@ def raise_open_question(guess: Guess) -> None:
         raise ask(cause, "effect_scale", tuple(EFFECT_SCALES))
 
 
+def _side_file(what: str, role: str, setting: str) -> Refusal:
+    return Refusal(
+        f"{what} and holds no results. Open your data first, and then add this file as its {role}.",
+        flags=f"Give it with {flag(setting)}.",
+    )
+
+
 def _no_statistic(columns: TableColumns) -> Refusal:
     if unreadable := columns.unreadable_p():
         cause = f"Column {unreadable[0]!r} holds no numbers, only {listed(columns.sample(unreadable[0]).unique(), 3)}."
@@ -43,6 +55,8 @@ def _no_statistic(columns: TableColumns) -> Refusal:
         return _adjusted(adjusted[0].column)
     else:
         cause = f"No column of p-values, z-scores or the like was found among {listed(list(columns.names), 12)}."
+        if all(map(columns.is_whole, columns.measurements())):
+            cause += " If this is a sample sheet or an annotation of probes, open your data first and then add it."
     return ask(cause, "statistic_column", columns.measurements())
 
 

@@ -25,5 +25,6 @@ class Table:
     sample_type: str = ""  # GEO's word, such as "RNA" for an array and "SRA" for sequencing
     value_type: str = ""  # a GEO DataSet's word, such as "count" (an unlogged intensity) or "log2 ratio"
     platform: str = ""  # GEO's accession of the array, such as GPL96
+    is_platform: bool = False  # it describes an array's probes, and holds no measurements
     platform_table: "Table | None" = None  # the probes' annotation, where the file carries it beside its values
     repeats: dict[str, pa.Array] = field(default_factory=dict, repr=False)  # by column, kept for every later reading

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from shrinkdash.inputs import Reading, guess, read_table, to_study
+from shrinkdash.inputs import Reading, build_study, guess, read_table
 from shrinkdash.refusal import Refusal
 
 DF = 6
@@ -59,8 +59,8 @@ def table_of(content, name="table.txt", sheet=None):
 def study_of(content, name="table.txt", **settings):
     """The study, which the guessed reading must give again when it is passed back in."""
     table, reading = table_of(content, name), Reading(**settings)
-    study = to_study(table, reading)
-    again = to_study(table, guess(table, reading).reading)
+    study = build_study(guess(table, reading))
+    again = build_study(guess(table, guess(table, reading).reading))
     np.testing.assert_array_equal(again.z, study.z)
     assert (again.reading, again.remarks, again.total_tests) == (study.reading, study.remarks, study.total_tests)
     return study
@@ -68,6 +68,6 @@ def study_of(content, name="table.txt", **settings):
 
 def refusal_of(content, name="table.txt", **settings):
     with pytest.raises(Refusal) as caught:
-        to_study(table_of(content, name), Reading(**settings))
+        build_study(guess(table_of(content, name), Reading(**settings)))
     assert " --" not in caught.value.cause
     return caught.value

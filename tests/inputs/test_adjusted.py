@@ -18,6 +18,31 @@ def test_adjusted_p_values_are_known_by_their_ties(header, rows):
     assert (refusal.setting, "runs of ties" in refusal.cause) == ("statistic", True)
 
 
+def test_most_small_tables_show_adjustment_by_their_plateau():
+    raw = np.random.default_rng(0).random((40, 250)) ** np.where(np.arange(250) < 20, 20, 1)
+    assert sum(looks_adjusted(np.log(stats.false_discovery_control(p))) for p in raw) > 20
+
+
+def test_adjusted_p_values_with_no_hits_are_known_by_their_tied_pile():
+    adjusted = stats.false_discovery_control(np.random.default_rng(3).random(len(DATA)) ** 0.9)
+    assert refusal_of(csv(DATA.assign(q=adjusted), gene="id", logFC="lfc", p="q")).setting == "statistic"
+
+
+@pytest.mark.parametrize("effects", [{}, {"logFC": "lfc"}])
+def test_bonferroni_s_values_are_asked_about(effects):
+    content = csv(DATA.assign(capped=(DATA.p * len(DATA)).clip(upper=1)), gene="id", p="capped", **effects)
+    assert "Bonferroni" in refusal_of(content).cause
+    assert "Bonferroni" in study_of(content, statistic="p").remarks[0]
+
+
+def test_raw_p_values_of_1_pass():
+    threshold = DATA.assign(p=(2 * stats.norm.sf((DATA.lfc.abs() - 1) / DATA.se)).clip(max=1))
+    uncounted = DATA.assign(p=DATA.p.where(DATA.unit > 0.7, 1), lfc=DATA.lfc.where(DATA.unit > 0.7, 0))
+    with_adjusted = threshold.assign(lfc=DATA.noise / 3, q=stats.false_discovery_control(threshold.p))
+    for frame, more in ((threshold, {}), (uncounted, {}), (with_adjusted, {"FDR": "q"})):
+        assert "are 1 or nearly so" in study_of(csv(frame, logFC="lfc", p="p", **more)).remarks[0]
+
+
 def test_she_can_say_that_they_are_raw():
     study = study_of(csv(DATA, gene="id", p="q"), statistic="p")
     np.testing.assert_allclose(study.z, stats.norm.isf(DATA.q / 2))
@@ -39,12 +64,13 @@ RAW = {
     "three digits": lambda rng, n: np.array([float(f"{p:.3g}") for p in rng.random(n) ** 2]),
     "permutations": lambda rng, n: np.ceil(rng.random(n) ** 1.3 * 1001) / 1001,
     "more permutations": lambda rng, n: np.ceil(rng.random(n) ** 1.3 * 4999) / 4999,
+    "ranks in three groups": lambda rng, n: stats.kruskal(*rng.normal(size=(3, n, 4)), axis=1).pvalue,
     "ranks": lambda rng, n: rank_test(rng, n, 8),
     "ranks of many": lambda rng, n: rank_test(rng, n, 40),
 }
 
 
 @pytest.mark.parametrize("kind", RAW)
-@pytest.mark.parametrize("n", [500, 2000, 8000])
+@pytest.mark.parametrize("n", [60, 150, 500, 2000, 8000])
 def test_raw_p_values_pass_and_their_ties_are_no_alarm(kind, n):
     assert not looks_adjusted(np.log(RAW[kind](np.random.default_rng(n), n)))

@@ -10,12 +10,12 @@ import pytest
 
 from shrinkdash.analysis import Source, analyse
 from shrinkdash.exports.tables import write_table
-from shrinkdash.inputs import Reading, guess, read_table, to_study
+from shrinkdash.inputs import Reading, build_study, guess, read_table
 from shrinkdash.inputs.reading import EFFECT_SCALES, STATISTICS
 from shrinkdash.refusal import Refusal
 from shrinkdash.workspace.output import Output
 from tests.inputs import array_files
-from tests.inputs.test_formats import OLD_WORKBOOK, SAVED, with_changed_sheet
+from tests.inputs.saved_files import OLD_WORKBOOK, SAVED, with_changed_sheet
 
 CASES = int(os.environ.get("SHRINKDASH_FUZZ_CASES", "120"))
 NAMES = ("gene", "ID", "p", "padj", "t", "z", "stat", "logFC", "FC", "OR", "SE", "df", "group", "contrast", "", "none")
@@ -72,7 +72,7 @@ def test_any_bytes_give_a_study_or_a_refusal(make):
         for reading in (Reading(), odd_reading(rng, table.cells)):
             guessed = guess(table, reading).reading
             try:
-                study = to_study(table, reading)
+                study = build_study(guess(table, reading))
             except Refusal as refusal:
                 assert refusal.cause.endswith(".")
                 continue
@@ -81,7 +81,7 @@ def test_any_bytes_give_a_study_or_a_refusal(make):
             assert np.all(np.abs(study.z[used]) <= 1e150)
             assert all(study.notes[~used])
             assert len(study.ids) == len(study.rows) == len(study.z)
-            np.testing.assert_array_equal(to_study(table, guessed).z, study.z)
+            np.testing.assert_array_equal(build_study(guess(table, guessed)).z, study.z)
             analysis, sink = analyse(Source(table, reading)), io.BytesIO()
             write_table(sink, analysis, Output(), "csv")
             assert len(list(csv.reader(io.StringIO(sink.getvalue().decode(), newline="")))) == len(study.z) + 1

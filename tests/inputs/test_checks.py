@@ -116,7 +116,8 @@ def test_the_top_of_a_small_panel_is_cut_too(top):
 
 def test_a_few_weak_hits_are_no_whole_table():
     panel = results(90)
-    assert refusal_of(csv(panel[panel.p < 0.1][:15], gene="id", p="p")).setting == "total_tests"
+    for hits in (8, 15):
+        assert refusal_of(csv(panel[panel.p < 0.1][:hits], gene="id", p="p")).setting == "total_tests"
     assert refusal_of(limma(panel[panel.p < 0.3][:12])).setting == "total_tests"
 
 

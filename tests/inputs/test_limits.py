@@ -11,7 +11,7 @@ from shrinkdash.inputs import limits
 from shrinkdash.inputs.files import read_lines
 from shrinkdash.refusal import Refusal
 from tests.inputs.made_up import refusal_of, table_of
-from tests.inputs.test_formats import OLD_WORKBOOK, ROWS, SAVED, with_changed_sheet, workbook, zipped
+from tests.inputs.saved_files import OLD_WORKBOOK, ROWS, SAVED, with_changed_sheet, workbook, zipped
 
 
 @pytest.mark.parametrize("form", ["tabs", "gzip", "zip", "workbook", "Parquet"])

@@ -13,9 +13,9 @@ import pyarrow.csv
 
 from shrinkdash.inputs.formats.grid import COMMENT
 from shrinkdash.inputs.formats.header import Row
-from shrinkdash.inputs.formats.text import Text
+from shrinkdash.inputs.formats.text import FileText
 from shrinkdash.inputs.limits import check_size
-from shrinkdash.inputs.numbers import arrow
+from shrinkdash.inputs.numbers import arrow, is_blank, looks_numeric
 from shrinkdash.refusal import Refusal
 
 LONGEST_LINE = 1 << 22
@@ -46,7 +46,7 @@ def _trimmed(lines: Iterable[str], separator: str) -> Iterable[str]:
 
 
 def read_columns(
-    text: Text, separator: str, skip: int, width: int, *, padded: bool = False, quoted: bool = True
+    text: FileText, separator: str, skip: int, width: int, *, padded: bool = False, quoted: bool = True
 ) -> list[pa.ChunkedArray]:
     """The cells below the first `skip` lines. Short rows are filled up, and one more column holds any overflow.
 
@@ -74,7 +74,9 @@ def _unquoted(column: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.replace_substring_regex(column, _IN_QUOTES, r"\1") if is_affected else column
 
 
-def _read_even_rows(text: Text, separator: str, skip: int, width: int, quoted: bool) -> list[pa.ChunkedArray] | None:
+def _read_even_rows(
+    text: FileText, separator: str, skip: int, width: int, quoted: bool
+) -> list[pa.ChunkedArray] | None:
     """The fast reader. It gives up (None) unless each line is a comment, or one row of the given width."""
     names = [str(position) for position in range(width)]
     comments = []
@@ -104,7 +106,7 @@ def _read_even_rows(text: Text, separator: str, skip: int, width: int, quoted: b
     return table.columns if skip + len(comments) + len(table) == text.lines else None
 
 
-def _split_lines(text: Text, separator: str, skip: int, width: int) -> list[pa.ChunkedArray] | None:
+def _split_lines(text: FileText, separator: str, skip: int, width: int) -> list[pa.ChunkedArray] | None:
     """Uneven rows without quotes, fast. Gives up (None) on a row that is too long."""
     lines = _read_even_rows(text, _UNUSED_SEPARATOR, skip, 1, quoted=False)
     if lines is None:
@@ -125,7 +127,7 @@ def _split_lines(text: Text, separator: str, skip: int, width: int) -> list[pa.C
     return [pa.chunked_array(column, pa.large_string()) for column in columns]
 
 
-def checked_rows(text: Text, separator: str, width: int) -> Iterator[int]:
+def checked_rows(text: FileText, separator: str, width: int) -> Iterator[int]:
     """The line on which each row ends, by a second parser, which refuses a quotation mark that joins rows."""
     lines: list[str] = []  # of the row in hand
 
@@ -158,12 +160,16 @@ def _are_one_row(lines: list[str], separator: str, width: int) -> bool:
 
 
 def _holds_a_row(cells: Row, separator: str) -> bool:
-    """Prose has a space after each comma, and the cells of a swallowed row do not, or are numbers."""
+    """Prose has a space after each comma, unlike a swallowed row, which also has numbers where this one has."""
     between_cells = r"[ \t]" if separator in " \t" else rf"{re.escape(separator)}(\S| +[-+]?[\d.]+ *(\W|$))"
-    return any("\n" in cell and re.search(between_cells, cell) for cell in cells)
+    suspects = [cell for cell in cells if "\n" in cell and re.search(between_cells, cell)]
+    if not any(map(looks_numeric, cells)):
+        return bool(suspects)
+    parts = (part for cell in suspects for part in re.split(f"[{separator}\n]", cell.strip("\n")))
+    return any(looks_numeric(part.strip('"')) or is_blank(part) for part in parts)
 
 
-def _read_uneven_rows(text: Text, separator: str, skip: int, width: int, quoted: bool) -> list[pa.ChunkedArray]:
+def _read_uneven_rows(text: FileText, separator: str, skip: int, width: int, quoted: bool) -> list[pa.ChunkedArray]:
     """The slow reader, which pads short rows, skips the spaces that align columns, and lets a cell span lines."""
     with text.decoded() as stream:
         for _ in range(skip):

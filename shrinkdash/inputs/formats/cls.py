@@ -5,7 +5,7 @@ import re
 import pandas as pd
 
 from shrinkdash.inputs.formats.header import numbered
-from shrinkdash.inputs.formats.text import Text
+from shrinkdash.inputs.formats.text import FileText
 from shrinkdash.inputs.limits import check_size
 from shrinkdash.inputs.table import Table
 from shrinkdash.refusal import Refusal
@@ -14,7 +14,7 @@ SIGNATURE = re.compile(r"\A\s*(?:[0-9]{1,9}[ \t]+[0-9]{1,9}[ \t]+1[ \t]*\n\s*#|#
 _BYTES_A_SAMPLE = 1000
 
 
-def read_cls(text: Text) -> Table:
+def read_cls(text: FileText) -> Table:
     content = text.whole()
     check_size(columns=len(content) // _BYTES_A_SAMPLE)
     first, _, rest = content.decode().strip().partition("\n")

@@ -18,7 +18,7 @@ from shrinkdash.inputs.formats.cells import (
 )
 from shrinkdash.inputs.formats.grid import EMPTY, Grid
 from shrinkdash.inputs.formats.header import SAMPLE_ROWS, KnownNames, Row, aligned, extent, is_comment, locate_header
-from shrinkdash.inputs.formats.text import LINES_ABOVE, Text
+from shrinkdash.inputs.formats.text import LINES_ABOVE, FileText
 from shrinkdash.inputs.limits import check_size
 from shrinkdash.inputs.numbers import fractions, looks_numeric
 from shrinkdash.refusal import Refusal
@@ -29,7 +29,7 @@ _SAMPLE_CHARACTERS = 1 << 16
 _ROWS_TO_JUDGE = 30
 
 
-def read_delimited(text: Text, known: KnownNames) -> Grid:
+def read_delimited(text: FileText, known: KnownNames) -> Grid:
     lines = _first_lines(text)
     try:
         return _read(text, lines, known, quoted=True)
@@ -44,7 +44,7 @@ def read_delimited(text: Text, known: KnownNames) -> Grid:
         return grid
 
 
-def _read(text: Text, lines: list[str], known: KnownNames, *, quoted: bool) -> Grid:
+def _read(text: FileText, lines: list[str], known: KnownNames, *, quoted: bool) -> Grid:
     separator = max(_SEPARATORS, key=lambda each: _merit(lines, each, quoted))
     sample = list(records(lines, separator, quoted=quoted))
     rows = [row for row, _ in sample]
@@ -73,7 +73,7 @@ def _read(text: Text, lines: list[str], known: KnownNames, *, quoted: bool) -> G
     return Grid(columns, header, rows[: start if at is None else at])
 
 
-def _first_lines(text: Text) -> list[str]:
+def _first_lines(text: FileText) -> list[str]:
     lines: list[str] = []
     counted = characters = comments = 0
     with text.decoded() as stream:

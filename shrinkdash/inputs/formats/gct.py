@@ -7,7 +7,7 @@ from dataclasses import replace
 from shrinkdash.inputs.formats.grid import to_table, with_samples
 from shrinkdash.inputs.formats.header import column_names, numbered
 from shrinkdash.inputs.formats.marked import cut_short, read_marked, separator_of
-from shrinkdash.inputs.formats.text import Text
+from shrinkdash.inputs.formats.text import FileText
 from shrinkdash.inputs.limits import check_size
 from shrinkdash.inputs.table import Table
 from shrinkdash.refusal import Refusal
@@ -17,7 +17,7 @@ _START = re.compile(r'\s*"?#1\.[23][\s",;]+(?P<sizes>[0-9]{1,12}([\t",; ]++[0-9]
 _NO_VALUE = ("-666", "na")  # as the programs that write GCT spell it
 
 
-def read_gct(text: Text) -> Table:
+def read_gct(text: FileText) -> Table:
     head = text.head()
     start = _START.match(head)
     sizes = [int(size) for size in re.findall(r"\d+", start["sizes"])] if start else []
@@ -50,7 +50,7 @@ def read_gct(text: Text) -> Table:
     return with_samples(table, samples, annotations)
 
 
-def _check_last_row(text: Text, width: int) -> None:
+def _check_last_row(text: FileText, width: int) -> None:
     with text.decoded() as stream:
         last = deque(stream, maxlen=1)[0]
     if last.strip() and not last.endswith("\n") and last.count(separator_of(last)) < width - 1:

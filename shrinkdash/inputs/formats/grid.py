@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from shrinkdash.common.arrays import Mask
+from shrinkdash.common.text import counted
 from shrinkdash.inputs.formats import perseus
 from shrinkdash.inputs.formats.header import SAMPLE_ROWS, Row, extent, numbered, titled_names
 from shrinkdash.inputs.limits import check_size
@@ -36,9 +37,11 @@ def to_table(grid: Grid) -> Table:
     """The table, with its name and digest left for the caller to fill in."""
     given = titled_names(grid.header, grid.preamble[-1] if grid.preamble else (), len(grid.columns))
     names = numbered(given)
-    is_annotation = as_mask(pc.starts_with(grid.columns[0], perseus.ROW_START))
-    samples, annotations = perseus.read_rows(names, grid.columns, is_annotation)
-    keep = ~(_no_data(grid) | is_annotation)
+    is_annotation, samples, annotations = perseus.read_rows(names, grid.columns)
+    first = grid.columns[0]
+    is_comment = matches(first, COMMENT, pc.or_(pc.less(first, "$"), pc.starts_with(first, "`")))
+    remarks = _on_comments(grid, is_comment)
+    keep = ~(_no_data(grid) | is_comment | is_annotation)
     check_size(rows=int(np.count_nonzero(keep)))
     if not keep.any():
         raise EmptyTableError("The file has a header but no rows of data. Export the table again.")
@@ -56,6 +59,7 @@ def to_table(grid: Grid) -> Table:
         frame,
         tuple(tuple(row[: extent(row)]) for row in grid.preamble if extent(row)),
         _decimal_mark(frame),
+        remarks=remarks,
         repeated_names={name: tuple(columns) for name, columns in namesakes.items() if name and len(columns) > 1},
     )
     return with_samples(table, samples, annotations)
@@ -75,8 +79,17 @@ def _spaces(column: pa.ChunkedArray) -> Mask:
     return as_mask(pc.or_(pc.equal(column, ""), pc.utf8_is_space(column)))
 
 
+def _on_comments(grid: Grid, is_comment: Mask) -> tuple[str, ...]:
+    """A comment that is as wide as the table may have been meant as a row."""
+    if len(grid.columns) < 2 or not is_comment.any():
+        return ()
+    last = grid.columns[max(len(grid.header), 2) - 1]
+    wide = int(np.count_nonzero(~_spaces(last.filter(is_comment))))
+    return (f"Lines that start with # are comments, which leaves out {counted(wide, 'row')}.",) if wide else ()
+
+
 def _no_data(grid: Grid) -> Mask:
-    """Empty rows, comments, and the header again where files were joined."""
+    """Empty rows, and the header again where files were joined."""
     first = grid.columns[0]
     empty = _spaces(first)
     repeated = as_mask(pc.equal(first, grid.header[0])) if grid.header else np.zeros_like(empty)
@@ -85,7 +98,7 @@ def _no_data(grid: Grid) -> Mask:
             empty = empty & _spaces(column)
         if repeated.any() and position < len(grid.header):
             repeated = repeated & as_mask(pc.equal(column, grid.header[position]))
-    return empty | repeated | matches(first, COMMENT, pc.or_(pc.less(first, "$"), pc.starts_with(first, "`")))
+    return empty | repeated
 
 
 def _decimal_mark(cells: pd.DataFrame) -> str:

@@ -56,8 +56,9 @@ def locate_header(rows: Sequence[Row], known: KnownNames) -> tuple[int | None, i
         if header < data[0] or _texts(rows[header]) >= len(numeric):
             return header, header + 1
     corner = rows[start][0]
-    if len(numeric) > 1 and (not corner.strip() or known.is_label(corner)):
-        return start, start + 1  # samples that are named by numbers
+    is_numbered = len(numeric) > 1 or (numeric != [0] and rows[start][numeric[0]] in ("0", "1"))
+    if is_numbered and (not corner.strip() or known.is_label(corner)):
+        return start, start + 1  # samples that are named by numbers, or the one column that pandas calls 0
     return None, data[0]
 
 

@@ -3,7 +3,7 @@
 from shrinkdash.inputs.formats.cells import LONGEST_LINE, check_overflow, read_columns, records
 from shrinkdash.inputs.formats.grid import Grid
 from shrinkdash.inputs.formats.header import Row, extent
-from shrinkdash.inputs.formats.text import LINES_ABOVE, Text
+from shrinkdash.inputs.formats.text import LINES_ABOVE, FileText
 from shrinkdash.refusal import Refusal
 
 
@@ -11,7 +11,7 @@ def cut_short(sign: str) -> Refusal:
     return Refusal(f"The file was cut short: {sign}. Download or copy it again.")
 
 
-def read_marked(text: Text, skip: int = 0) -> Grid:
+def read_marked(text: FileText, skip: int = 0) -> Grid:
     """The first line with any text, after `skip` lines, is the header. Between tabs, a quotation mark is only text."""
     line, end = _header_line(text, skip)
     separator = separator_of(line)
@@ -22,7 +22,7 @@ def read_marked(text: Text, skip: int = 0) -> Grid:
     return Grid(columns[: len(header)], header)
 
 
-def _header_line(text: Text, skip: int) -> tuple[str, int]:
+def _header_line(text: FileText, skip: int) -> tuple[str, int]:
     with text.decoded() as stream:
         for number, line in enumerate(iter(lambda: stream.readline(LONGEST_LINE), ""), 1):
             if number > skip and extent(cells_of(line, separator_of(line))):

@@ -26,7 +26,7 @@ class NotTextError(Refusal):
 
 
 @dataclass(frozen=True)
-class Text:
+class FileText:
     open: Opener
     lines: int  # counted on the bytes, so that a parser's rows can be checked against it
     is_ascii: bool
@@ -45,7 +45,7 @@ class Text:
         return _as_utf8(self.decoded())
 
 
-def read_text(opener: Opener) -> Text:
+def read_text(opener: Opener) -> FileText:
     text, telling = _survey(opener)
     if not text.lines:
         raise Refusal(EMPTY)
@@ -57,12 +57,12 @@ def read_text(opener: Opener) -> Text:
     return text
 
 
-def text_of(utf8: bytes | memoryview) -> Text:
+def text_of(utf8: bytes | memoryview) -> FileText:
     buffer = pa.py_buffer(utf8)
     return _survey(lambda: pa.BufferReader(buffer))[0]
 
 
-def _survey(opener: Opener) -> tuple[Text, bytes]:
+def _survey(opener: Opener) -> tuple[FileText, bytes]:
     """One pass that holds nothing: it applies the limits, and finds a part of the file that shows its encoding."""
     size = breaks = 0
     telling: list[bytes] = []
@@ -77,7 +77,7 @@ def _survey(opener: Opener) -> tuple[Text, bytes]:
             breaks += _line_breaks(block) - (last + block[:1] == b"\r\n")
             check_size(size=size, rows=breaks - LINES_ABOVE)
             last = block[-1:]
-    return Text(opener, breaks + (last not in b"\r\n"), not telling, has_quotes), b"".join(telling)
+    return FileText(opener, breaks + (last not in b"\r\n"), not telling, has_quotes), b"".join(telling)
 
 
 def _line_breaks(block: bytes) -> int:

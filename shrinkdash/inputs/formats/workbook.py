@@ -17,7 +17,7 @@ from shrinkdash.common.panics import is_failure
 from shrinkdash.inputs.formats.archives import ZIP
 from shrinkdash.inputs.formats.grid import Grid
 from shrinkdash.inputs.formats.header import SAMPLE_ROWS, KnownNames, Row, aligned, extent, locate_header
-from shrinkdash.inputs.formats.text import Text, text_of
+from shrinkdash.inputs.formats.text import FileText, text_of
 from shrinkdash.inputs.formats.xlsx_size import check_unpacked_size
 from shrinkdash.inputs.limits import check_sheet_cells, check_size
 from shrinkdash.refusal import Refusal
@@ -54,7 +54,7 @@ def read_sheet(rows: Iterator[Row], known: KnownNames) -> Grid:
     return Grid(columns, header, sample[: start if at is None else at])
 
 
-def sheet_as_text(rows: Iterable[Row]) -> Text:
+def sheet_as_text(rows: Iterable[Row]) -> FileText:
     lines = ("\t".join(" ".join(cell.split()) for cell in row[: extent(row)]) + "\n" for row in rows)
     return text_of("".join(lines).encode())
 

@@ -132,7 +132,7 @@ class TableColumns:
             return len(self.groups_in(name.column)) == 2
         if name.role in ("p", "adjusted") and (name.term == "ttest" or (name.qualifier and len(name.term) < 4)):
             return self.is_unit(name.column)  # "P_1" may well be a patient
-        if name.role == "z" and name.qualifier and name.term == "z":
+        if name.qualifier and name.term in ("z", "b"):
             return bool(np.any(self.values(name.column) < 0))
         return self.is_numeric(name.column) or self._has_rare_numbers(name.column)
 

@@ -17,7 +17,7 @@ _MOST_STACKED = 2000
 
 
 @dataclass(frozen=True, eq=False)
-class Contrast:
+class TableContrast:
     qualifier: str = ""  # what its columns' names share
     stack: Ints | None = None  # each row's layer, where comparisons are stacked
     layer: int = 0
@@ -31,7 +31,7 @@ class Contrast:
         return str(held[0]) if len(held) == 1 else ""
 
 
-def find_contrasts(columns: TableColumns, given: Reading) -> dict[str, Contrast]:
+def find_contrasts(columns: TableColumns, given: Reading) -> dict[str, TableContrast]:
     """Every comparison by name; there is always at least one."""
     beside = _side_by_side(columns)
     if given.statistic_column is not None:
@@ -43,7 +43,7 @@ def find_contrasts(columns: TableColumns, given: Reading) -> dict[str, Contrast]
         if stack is not None or given.id_column == NO_COLUMN:
             break
     return {
-        " / ".join(filter(None, (layer_name, name if len(beside) > 1 else ""))): Contrast(qualifier, stack, layer)
+        " / ".join(filter(None, (layer_name, name if len(beside) > 1 else ""))): TableContrast(qualifier, stack, layer)
         for layer, layer_name in enumerate(layers)
         for name, qualifier in beside.items()
     }
@@ -71,18 +71,22 @@ def _side_by_side(columns: TableColumns) -> dict[str, str]:
 
 
 def _once_each(columns: TableColumns, statistics: list[Name]) -> list[Name]:
-    """Perseus's volcano plot writes a test again, with no name for it. The named copy stands for both."""
+    """Perseus writes a test again: with no name in a volcano plot, or with a number added when it is run twice."""
 
     def effects(name: Name) -> Floats:
         found = columns.having(EFFECT_ROLES, name.qualifier)
         return columns.sample_numbers(found[0].column) if found else np.array(np.nan)
 
+    def may_repeat(name: Name, other: Name) -> bool:
+        own, stem = key(name.qualifier), key(other.qualifier)
+        return bool(stem) and (not own or (own.startswith(stem) and own[len(stem) :].isdigit()))
+
     def is_copy(name: Name) -> bool:
-        return not name.qualifier and any(
+        return any(
             same_numbers(columns.p_values(name), columns.p_values(other))
             and same_numbers(effects(name), effects(other))
             for other in statistics
-            if other.qualifier
+            if may_repeat(name, other)
         )
 
     return [name for name in statistics if not is_copy(name)]
@@ -102,7 +106,18 @@ def _with_own_comparison(columns: TableColumns, beside: dict[str, str], chosen: 
 def _labels(columns: TableColumns, role: str, id_column: str | None) -> list[str]:
     """The columns that may name comparisons. Up, Down and NS are calls on the genes of one."""
     named = (name.column for name in columns.having((role,)) if name.column != id_column)
-    return [column for column in named if columns.is_numeric(column) or not columns.holds_calls(column)]
+    return [column for column in named if not _holds_calls(columns, column, id_column)]
+
+
+def _holds_calls(columns: TableColumns, column: str, id_column: str | None) -> bool:
+    """By its words, or, in any words, because each gene is there once and all the weak ones have one label."""
+    if not columns.is_numeric(column) and columns.holds_calls(column):
+        return True
+    if id_column is None or not (tests := columns.having(P_ROLES)):
+        return False
+    labels = columns.sample(column)
+    weak = labels[columns.p_values(tests[0]) < np.log10(2)]
+    return len(weak) >= 5 and weak.nunique() == 1 < labels.nunique() <= 5 and not len(columns.repeats(id_column))
 
 
 def _stacked(columns: TableColumns, id_column: str | None, symbol_column: str | None) -> tuple[Ints | None, list[str]]:

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from shrinkdash.inputs.choices import choose
 from shrinkdash.inputs.layouts.columns import TableColumns
-from shrinkdash.inputs.layouts.contrasts import Contrast, find_contrasts
+from shrinkdash.inputs.layouts.contrasts import TableContrast, find_contrasts
 from shrinkdash.inputs.layouts.labels import with_labels
 from shrinkdash.inputs.layouts.names import P_ROLES, Name, key, words_of
-from shrinkdash.inputs.layouts.roles import with_measures
+from shrinkdash.inputs.layouts.roles import SHORT_SHEET, with_measures
 from shrinkdash.inputs.layouts.sides import stated_sides
 from shrinkdash.inputs.layouts.vocabulary import EFFECT_ROLES, SUMMARISING
 from shrinkdash.inputs.reading import EFFECT_SCALES, NO_COLUMN, STATISTICS, UNSAID, Reading
@@ -24,8 +26,8 @@ class Guess:
     given: Reading
     reading: Reading  # every guess filled in: NO_COLUMN for no column, None where it cannot be told
     columns: TableColumns
-    offered: dict[str, Contrast]
-    contrast: Contrast  # the first, until one is chosen
+    offered: dict[str, TableContrast]
+    contrast: TableContrast  # the first, until one is chosen
     is_matrix: bool
     obstacle: Refusal | None  # a setting that does not fit the file, or a comparison yet to be chosen
 
@@ -33,6 +35,11 @@ class Guess:
     def contrasts(self) -> tuple[str, ...]:
         """The comparisons to choose from; none when there is one."""
         return tuple(self.offered) if len(self.offered) > 1 and not self.is_matrix else ()
+
+    @property
+    def adjusted_column(self) -> str | None:
+        """The comparison's own adjusted p-values."""
+        return next((name.column for name in self.columns.having(("adjusted",), self.contrast.qualifier)), None)
 
     @property
     def layout(self) -> str:
@@ -71,6 +78,7 @@ def likeness_to_results(table: Table) -> int:
     """How much a sheet looks like the one to read.
 
     3 for named statistics, 2 for other results or a matrix, 1 for a bare column, and 0 for settings or notes.
+    A few rows under the name of a statistic may be cut-offs, so they count as 2.
     """
     columns = TableColumns(table)
 
@@ -82,8 +90,8 @@ def likeness_to_results(table: Table) -> int:
         )
 
     if has((*P_ROLES, "z", "t", "se")):
-        return 3
-    if len(table.cells) < 20:
+        return 3 if len(table.cells) > 5 else 2
+    if len(table.cells) < SHORT_SHEET:
         return 0
     if has(("score", "adjusted", *EFFECT_ROLES)) or _is_matrix(columns):
         return 2
@@ -108,7 +116,7 @@ def _with_known_names(table: Table, reading: Reading) -> tuple[Reading, list[Ref
     return replace(reading, **dict.fromkeys(offers) | known), obstacles  # type: ignore[arg-type]
 
 
-def _chosen_contrast(columns: TableColumns, contrasts: dict[str, Contrast], reading: Reading) -> str:
+def _chosen_contrast(columns: TableColumns, contrasts: dict[str, TableContrast], reading: Reading) -> str:
     offered = own = tuple(contrasts)
     if reading.statistic_column is not None and (name := columns.names[reading.statistic_column]).role:
         own = tuple(each for each in offered if key(contrasts[each].qualifier) == key(name.qualifier)) or offered
@@ -134,7 +142,13 @@ def _is_matrix(columns: TableColumns) -> bool:
     results = columns.having((*P_ROLES, "adjusted", *EFFECT_ROLES, "size"), None)
     if not all(_may_be_sample(name, results) for name in results):
         return False
-    measured = [column for column in columns.measurements() if not _is_summary(column)]
+    if columns.table.is_platform or columns.table.by_position:
+        return False
+    measured = [column for column in columns.measurements() if not _is_summary(columns.names[column])]
+    # Samples are all centred on 0, or none is. A difference between two of them is the odd one out.
+    signed = [column for column in measured if np.mean(columns.values(column) < 0) > 0.25]
+    if len(signed) == 1:
+        measured.remove(signed[0])
     probabilities = sum(map(columns.is_unit, measured))
     alike = probabilities == 0 or probabilities > 2
     return alike and len(measured) >= (2 if all(map(columns.is_whole, measured)) else 3)
@@ -147,6 +161,8 @@ def _may_be_sample(name: Name, results: list[Name]) -> bool:
     return bool(name.qualifier) and is_everyday and is_one_of_many
 
 
-def _is_summary(column: str) -> bool:
-    """Such as "Mean KO", but not "AVG_Signal 12"."""
-    return not column[-1].isdigit() and not SUMMARISING.isdisjoint(words_of(column))
+def _is_summary(name: Name) -> bool:
+    """Such as "Mean KO" or "LR", but not "AVG_Signal 12" or the sample "F"."""
+    if name.role and not name.qualifier and len(name.term) > 1:
+        return True
+    return not name.column[-1].isdigit() and not SUMMARISING.isdisjoint(words_of(name.column))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from shrinkdash.inputs.layouts.vocabulary import (
     ADJUSTING,
+    ADJUSTING_STEMS,
     DIVERTING,
     EFFECT_ROLES,
     FILLERS,
@@ -23,12 +24,14 @@ _TERMS = {term: (role, rank) for role, terms in NAMES.items() for rank, term in 
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[^\W_A-Z]+")  # splits camelCase too
 _ADJUSTED = re.compile("(?<!un)adj|fdr|bonf|qval|^p?bh|^corrected")
 _LOGS = {"log": "log2", "log2": "log2", "ln": "ln", "log10": "log10"}
-_IDLE = FILLERS | NEGATING | ADJUSTING | _LOGS.keys()
+_IDLE = FILLERS | NEGATING | _LOGS.keys()
 _MOST_WORDS = 40
 # Proteome Discoverer's "(KO) / (WT)", the same once R has put a dot for each sign, and "log2(KO/WT)" or "Ratio H/L".
 _BRACKETED_RATIO = re.compile(r"\(([^()]+)\) ?/ ?\(([^()]+)\)$")
 _DOTTED_RATIO = re.compile(r"\.{3}(\w[\w.]*?)\.{5}(\w[\w.]*?)\.$")
 _PLAIN_RATIO = re.compile(r"\(([^()/]+)/([^()/]+)\)$|[\s_]([^\s_()/]+) ?/ ?([^\s()/]+)$")
+_LOG_LAST = re.compile(r"^([^\s()/]+/[^\s()/]+)[\s_(]+(log2|log10|log|ln)\)?$", re.IGNORECASE)  # "KO/WT (log2)"
+_B = re.compile(r"b(?:[\W_]+(.+))?|(.+?)[\W_]+b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ def words_of(text: str) -> list[str]:
 
 def ratio_sides(column: str) -> tuple[str, ...] | None:
     """The numerator and the denominator, where a name ends by giving them."""
-    text = column[:500]
+    text = _LOG_LAST.sub(lambda last: f"log({last[1]})", column[:500])
     found = _BRACKETED_RATIO.search(text) or _DOTTED_RATIO.search(text) or _PLAIN_RATIO.search(text)
     return found and tuple(side.strip() for side in found.groups() if side)
 
@@ -82,8 +85,11 @@ def parse(column: str, group_words: Set[str] = frozenset()) -> Name:
     role, rank = _TERMS[term]
     rest = [at for at in range(len(words)) if not start <= at < end]
     others = [words[at] for at in rest if at not in groups]
-    role = _modified(role, {*others, *_adjusting_phrases(others)})
-    idle = _IDLE | {"ratio"} if role in (*P_ROLES, "adjusted") else _IDLE  # the p-value of a ratio goes with that ratio
+    adjusting = _adjusting_phrases(others) | ({"by"} if others == ["by"] and "BY" in text else set())
+    role = _modified(role, set(others), is_adjusting=bool(adjusting))
+    idle = _IDLE | adjusting
+    if role in (*P_ROLES, "adjusted"):
+        idle |= {"ratio"}  # the p-value of a ratio goes with that ratio
     kept = [at for at in rest if at in groups or not (words[at] in idle or words[at : at + 2] == ["t", "test"])]
     sides = ([spans[at] for at in kept if at < start], [spans[at] for at in kept if at >= end])
     qualifier = " ".join(text[side[0].start() : side[-1].end()] for side in sides if side)
@@ -91,16 +97,20 @@ def parse(column: str, group_words: Set[str] = frozenset()) -> Name:
 
 
 def _adjusting_phrases(words: list[str]) -> Set[str]:
-    """Such as "B-H", "F.D.R.", "false discovery" and "FDR5"."""
+    """Such as "adjusted", "B-H", "F.D.R.", "false discovery" and "FWER5"."""
     joined = ("".join(words[at : at + length]) for at in range(len(words)) for length in (1, 2, 3))
-    return {word.rstrip("0123456789") if len(word) > 3 else word for word in joined} & ADJUSTING
+    phrases = {word.rstrip("0123456789") if len(word) > 3 else word for word in joined} & {*ADJUSTING, "fdr"}
+    return phrases | {word for word in words if re.match(ADJUSTING_STEMS, word)}
 
 
 def _without_term(column: str, words: list[str]) -> Name:
     if _ADJUSTED.search(key(column)) or _adjusting_phrases(words):
         return Name(column, "adjusted", qualifier=column)
-    if words and (scale := _LOGS.get(words[0])) and (sides := ratio_sides(column)):
-        return Name(column, scale, f"{scale}ratio", len(_TERMS), " / ".join(sides))
+    if words and (scale := _LOGS.get(words[0]) or _LOGS.get(words[-1])):
+        if sides := ratio_sides(column):
+            return Name(column, scale, f"{scale}ratio", len(_TERMS), " / ".join(sides))
+        if "vs" in words:
+            return Name(column, scale, f"{scale}ratio", len(_TERMS), " ".join(w for w in words if w not in _LOGS))
     return Name(column)
 
 
@@ -111,14 +121,14 @@ def _weight(term: str, *, whole: bool) -> tuple[bool, bool, int, bool]:
     return whole, _TERMS[term][0] in (*P_ROLES, "adjusted") and len(term) > 2, len(term), term == "p"
 
 
-def _modified(role: str, others: set[str]) -> str:
+def _modified(role: str, others: set[str], *, is_adjusting: bool) -> str:
     """The role once the name's other words are heard, as in "p-value (BH)" or "Ratio (log2)"."""
     logs = sorted(others & _LOGS.keys())
     if role in P_ROLES and others & DIVERTING:
         return ""
-    if role in P_ROLES and others & ADJUSTING and not others & NEGATING:
+    if role in P_ROLES and is_adjusting and not others & NEGATING:
         return "adjusted"
-    if role == "adjusted" and others & NEGATING and not others & ADJUSTING:
+    if role == "adjusted" and others & NEGATING and not is_adjusting:
         return "p"
     says_one_sided = {"one", "1"} & others and {"sided", "tailed", "tail"} & others
     if role == "p" and (says_one_sided or (others and others <= SIDING)):
@@ -141,8 +151,17 @@ def parse_all(header: Sequence[str]) -> list[Name]:
     # Beside "logFC_het", "p_het" is that of heterozygotes and no test of heterogeneity.
     qualifying = (word for name in names if name.role in EFFECT_ROLES for word in words_of(name.qualifier))
     if group_words := DIVERTING.intersection(qualifying):
-        return [parse(column, group_words) for column in header]
-    return names
+        names = [parse(column, group_words) for column in header]
+    with_errors = {key(name.qualifier) for name in names if name.role == "se"}
+    return [_as_slope(name, with_errors) for name in names] if with_errors else names
+
+
+def _as_slope(name: Name, with_errors: Set[str]) -> Name:
+    """Beside "se_KO", "b_KO" is an effect. With no error, "B" is limma's log odds of change, or a sample."""
+    found = None if name.role else _B.fullmatch(name.column[:500])
+    if found and key(qualifier := found[1] or found[2] or "") in with_errors:
+        return Name(name.column, "other", "b", len(_TERMS), qualifier)
+    return name
 
 
 def heads_results(cell: str) -> bool:

@@ -10,7 +10,7 @@ from shrinkdash.inputs.layouts.tools import LAYOUTS, NO_LAYOUT, Layout
 def recognise(header: Sequence[str], chosen: str | None) -> tuple[Layout, list[Name]]:
     """The layout, which names its tool only if that is `chosen` or proven, and each column's name as it is meant."""
     names = parse_all(header)
-    present = {part for name in names for part in (key(name.column), name.term, _ending(name.column), f"={name.role}")}
+    present = {part for name in names for part in (key(name.column), name.term, _ending(name.column))}
     if chosen is not None:
         variants = (layout for layout in LAYOUTS if layout.key == chosen)
         layout = max(variants, key=lambda layout: _fit(layout, present), default=NO_LAYOUT)

@@ -7,11 +7,12 @@ import numpy as np
 from shrinkdash.common.arrays import Floats
 from shrinkdash.inputs.effects import centred, scale_of
 from shrinkdash.inputs.layouts.columns import TableColumns, same_numbers
-from shrinkdash.inputs.layouts.contrasts import Contrast
-from shrinkdash.inputs.layouts.names import P_ROLES, Name, key
-from shrinkdash.inputs.layouts.vocabulary import EFFECT_ROLES
+from shrinkdash.inputs.layouts.contrasts import TableContrast
+from shrinkdash.inputs.layouts.names import P_ROLES, Name, key, words_of
+from shrinkdash.inputs.layouts.vocabulary import EFFECT_ROLES, TESTING
 from shrinkdash.inputs.reading import NO_COLUMN, STATISTICS, Reading, column_or_none
 
+SHORT_SHEET = 20  # a workbook's sheet of fewer rows may hold settings
 # Where to look for a statistic that the user has named, best first.
 _ROLES_OF_STATISTIC = {
     "p": ("p", "p-less", "one-sided"),
@@ -25,7 +26,7 @@ _ROLES_OF_STATISTIC = {
 }
 
 
-def with_measures(columns: TableColumns, reading: Reading, contrast: Contrast) -> Reading:
+def with_measures(columns: TableColumns, reading: Reading, contrast: TableContrast) -> Reading:
     reading = _with_effect(columns, reading, contrast)
     return _with_sign(columns, _with_statistic(columns, reading, contrast.qualifier), contrast.qualifier)
 
@@ -39,7 +40,7 @@ def is_adjusted(columns: TableColumns, name: Name) -> bool:
     )
 
 
-def _with_effect(columns: TableColumns, reading: Reading, contrast: Contrast) -> Reading:
+def _with_effect(columns: TableColumns, reading: Reading, contrast: TableContrast) -> Reading:
     qualifier = contrast.qualifier
     effects = columns.having(EFFECT_ROLES, qualifier)
     if not effects and columns.having(("direction", "higher"), qualifier):
@@ -66,7 +67,7 @@ def _with_effect(columns: TableColumns, reading: Reading, contrast: Contrast) ->
     )
 
 
-def _scale(columns: TableColumns, column: str, contrast: Contrast) -> str | None:
+def _scale(columns: TableColumns, column: str, contrast: TableContrast) -> str | None:
     name = columns.names[column]
     if columns.layout.scales is not None and name.rank < 0:
         deciding, scales = columns.layout.scales
@@ -93,13 +94,13 @@ def _with_statistic(columns: TableColumns, reading: Reading, qualifier: str) -> 
             reading.statistic or columns.names[bare[0]].role not in (*EFFECT_ROLES, "adjusted")
         )
         column = named[0].column if named else bare[0] if is_bare else None
-    statistic = reading.statistic or (column and _kind(columns, column, has_df=has_df))
+    statistic = reading.statistic or (column and _kind(columns, column, reading, has_df=has_df))
     if reading.statistic is None and column == reading.effect_column and has_errors:
         statistic = "effect-se"
     return replace(reading, statistic=statistic, statistic_column=column)
 
 
-def _kind(columns: TableColumns, column: str, *, has_df: bool) -> str | None:
+def _kind(columns: TableColumns, column: str, reading: Reading, *, has_df: bool) -> str | None:
     """What a column holds, if its name settles that. Only a column with no name is judged by its values."""
     name, values = columns.names[column], columns.values(column)
     role = name.role
@@ -107,19 +108,40 @@ def _kind(columns: TableColumns, column: str, *, has_df: bool) -> str | None:
         return "signed-log10p"
     if role in ("p-less", "adjusted"):  # the first is paired with its other side, and the second will be refused
         return "p"
-    if name.term in ("p", "z") and name.qualifier and len(columns.measurements()) == 1:
-        return None  # one letter in "P(methylated)" is too little, with no other column to bear it out
+    if name.term in ("p", "z") and name.qualifier and not _is_borne_out(columns, name, reading):
+        return None
+    if role in ("log10p", "z") and len(values) >= 100 and columns.is_unit(column):
+        return None  # of so many tests, some would pass 1 by chance
     if role in STATISTICS:
         return role
     if role == "score":
         return "t" if has_df and np.any(values < 0) else None
     is_ranking = columns.table.name.lower().endswith((".rnk", ".rnk.gz"))
-    if is_ranking or not (columns.is_unnamed(column) and columns.is_mostly_numbers(column)):
+    may_be_settings = len(columns.table.sheets) > 1 and len(columns.table.cells) < SHORT_SHEET
+    if is_ranking or may_be_settings or not (columns.is_unnamed(column) and columns.is_mostly_numbers(column)):
         return None
     if columns.is_unit(column):
         return "p"
     is_alone = all(other == column or columns.is_counter(other) for other in list(columns.names)[:3])
     return "z" if is_alone and np.any(values < 0) else None
+
+
+def _is_borne_out(columns: TableColumns, name: Name, reading: Reading) -> bool:
+    """One letter in "P(methylated)" is too little, unless a test is named or other columns go with it."""
+    if not TESTING.isdisjoint(words_of(name.qualifier)):
+        return True
+    others = [other for other in columns.names.values() if other.role and other is not name]
+    if any(key(other.qualifier) == key(name.qualifier) or other.term == name.term for other in others):
+        return True
+    if (effect := column_or_none(reading.effect_column)) is None:
+        return False
+    strength = columns.p_values(name) if name.term == "p" else np.abs(columns.sample_numbers(name.column))
+    sizes = np.abs(centred(columns.sample_numbers(effect), reading.effect_scale))
+    known = np.isfinite(strength) & np.isfinite(sizes)
+    if np.count_nonzero(known) < 3:
+        return False
+    above = [values[known] > np.median(values[known]) for values in (strength, sizes)]
+    return bool(np.mean(above[0] == above[1]) > 0.5 + 1 / np.sqrt(np.count_nonzero(known)))  # two standard errors
 
 
 def _with_sign(columns: TableColumns, reading: Reading, qualifier: str) -> Reading:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 class Layout:
     """A tool's table: the names that give it away, and those that mean something of their own there.
 
-    "_l" stands for every name that ends so, whatever comparison it starts with, and "=se" for any column of that role.
+    "_l" stands for every name that ends so, whatever comparison it starts with.
     """
 
     key: str  # for --layout; a tool's variants share one
@@ -105,8 +105,8 @@ LAYOUTS = (
     Layout("bolt-lmm", "BOLT-LMM", "snp pboltlmminf"),
     Layout("saige", "SAIGE", "tstat var pvalue", {"tstat": "", "pvaluena": ""}, proof="beta se"),
     Layout("metal", "METAL", "markername allele1 direction", {"direction": ""}),
+    Layout("", "", "betahat sebetahat lfsr", {"qvalue": "", "svalue": "", "lfdr": ""}),  # ashr's are not from p-values
     Layout("", "", "snp b p", {"b": "other"}),  # GCTA's format, which many others write
-    Layout("", "", "b =se", {"b": "other"}),  # alone, "B" is limma's log odds of change
 )
 LAYOUT_NAMES = {layout.key: layout.tool for layout in LAYOUTS if layout.key} | {NO_LAYOUT.key: "No tool's layout"}
 

@@ -15,17 +15,18 @@ NAMES = {
     "squared": "f fstat fvalue fstatistic lr chisq chi2 chisquare",
     "df": "df dftotal degreesoffreedom degreesfree dof",
     "se": "lfcse se stderr stderror standarderror sebeta betase seb logorse selogfc selog2fc logfcse log2fcse slopese "
-    "frequentistaddse1 sebetahat sebhat sehat shat",
+    "frequentistaddse1 sebetahat sebhat sehat shat bse secoef coefse",
     "log2": "log2foldchange log2fc logfc avglog2fc logfoldchanges logfoldchange log2foldchanges lfc l2fc log2ratio "
-    "logratio log2fold studentsttestdifference welchsttestdifference ttestdifference",
+    "logratio log2fold studentsttestdifference welchsttestdifference ttestdifference summarylogfc logfold log2change "
+    "log2fch log2r l2r log2enrichment",
     "ln": "lnfc lnfoldchange lnratio",
     "log10": "log10fc log10foldchange log10ratio",
-    "fold": "foldchange fc foldchanges ratio fold foldregulation",
+    "fold": "foldchange fc foldchanges ratio fold foldregulation folddifference",
     "odds-ratio": "or oddsratio",
     "log-odds": "logor lnor logoddsratio",
     "other": "beta betahat bhat effect effectsize estimate coef coefficient logodds difference diff meandiff "
     "meandifference deltabeta deltapsi incleveldifference slope nes rho cor correlation methdiff "
-    "frequentistaddbeta1",
+    "frequentistaddbeta1 betas coeff coefs dpsi δpsi δβ cohensd hedgesg",
     "ratio": "hazardratio hr",
     "size": "maxfoldchange absfc fcabs absfoldchange absolutefoldchange",  # a ratio that is never under 1
     "higher": "highestmeancondition highestmean higherin highestin highergroup higherexpression upin "
@@ -44,20 +45,25 @@ NAMES = {
 EFFECT_ROLES = ("log2", "ln", "log10", "odds-ratio", "log-odds", "fold", "other", "ratio")
 
 _MODIFIERS = {
-    "adjusting": "adj adjust adjusted adjustment ajusted ajuste ajusté ajustée ajustado adjustiert korrigiert corrigé "
-    "corrected correction corr q padj fdr lfdr falsediscovery fwer fwe familywise multipletesting multipletest bh "
-    "benjamini benj hochberg yekutieli bonferroni bonferonni bonf holm hommel sidak storey ihw stepup stepdown maxt "
-    "westfall tukey dunnett",
+    "adjusting": "corr q lfdr falsediscovery fwer fwe familywise multipletesting multipletest multiplecomparison "
+    "multiplecomparisons multtest mtc bh abh tsbh bky hochberg yekutieli holm hommel sidak šídák šidák storey ihw "
+    "stepup stepdown maxt westfall tukey dunnett",
     "negating": "non not un no without before",
     "unsigning": "abs absolute max variability",
     "siding": "neg pos less greater",
     "diverting": "detection het heterogeneity hwe shapiro normality levene",
     "fillers": "student students welch s test ttest anova wald raw nominal unadjusted uncorrected unadj two sided "
     "tailed neg negative minus signed linear unlogged avg average abundance value",
+    "testing": "vs versus wilcox wilcoxon mann mw mwu kruskal kw fisher chi chisq lrt lr f perm permutation emp "
+    "empirical exact mod moderated limma lm glm logrank cox spearman pearson meta combined",
 }
 # Words that make a p-value an adjusted one, that undo those, that strip an effect of its sign, that make a p-value
-# one-sided, that make it a check on the data and no result, and that say nothing.
-ADJUSTING, NEGATING, UNSIGNING, SIDING, DIVERTING, FILLERS = (frozenset(words.split()) for words in _MODIFIERS.values())
+# one-sided, that make it a check on the data and no result, that say nothing, and that name a test.
+ADJUSTING, NEGATING, UNSIGNING, SIDING, DIVERTING, FILLERS, TESTING = (
+    frozenset(words.split()) for words in _MODIFIERS.values()
+)
+# How adjusting words start, in any language or misspelling.
+ADJUSTING_STEMS = r"(p|bh)?(adj(?!ac|uv)|ajd|ajust|aggiust|fdr|bonf)|benj|corr(ect|ig|eg|ett)|korrig|校正|调整"
 
 UP_WORDS = ("up", "+", "1", "+1", "upregulated", "up-regulated", "increased", "positive", "pos", "higher")
 DOWN_WORDS = ("down", "-", "−", "-1", "downregulated", "down-regulated", "decreased", "negative", "neg", "lower")

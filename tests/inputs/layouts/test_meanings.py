@@ -27,6 +27,29 @@ def test_a_named_column_is_not_judged_by_its_values(name, source, ids):
     assert refusal_of(content).setting == refusal_of(content, statistic_column=name).setting == "statistic"
 
 
+@pytest.mark.parametrize("name", ["P(methylated)", "posterior p", "P site"])
+def test_a_lone_p_in_a_name_needs_an_effect_that_goes_with_it(name):
+    assert refusal_of(csv(DATA, gene="id", logFC="lfc", **{name: "unit"})).setting == "statistic"
+    assert_reads(study_of(csv(DATA, gene="id", logFC="lfc", **{name: "p"})))
+
+
+@pytest.mark.parametrize("name", ["-log10(p)", "z"])
+def test_plain_p_values_under_another_statistic_s_name_are_asked_about(name):
+    assert refusal_of(csv(DATA, gene="id", **{name: "p"})).setting == "statistic"
+
+
+def test_a_score_that_runs_against_the_effect_is_pointed_out():
+    study = study_of(columns(gene=DATA.id, Score=-DATA.z, logFC=DATA.lfc, p=DATA.p))
+    assert_reads(study)
+    assert "'Score' runs against column 'logFC'" in study.remarks[0]
+
+
+@pytest.mark.parametrize("words", [("Up in KO", "Down in KO", "none"), ("hit", "hit", ""), ("1", "-1", "0")])
+def test_calls_in_any_words_are_no_comparisons(words):
+    frame = DATA.assign(call=np.select([DATA.z > 2, DATA.z < -2], words[:2], words[2]))
+    assert_reads(study_of(csv(frame, gene="id", logFC="lfc", p="p", comparison="call")))
+
+
 def test_a_log_ratio_is_an_effect_and_names_its_sides():
     assert refusal_of(csv(DATA, **{"log2(KO/WT)": "lfc"})).setting == "statistic_column"
     study = study_of(csv(DATA, gene="id", p="p", **{"log2(KO/WT)": "lfc"}))
@@ -40,6 +63,7 @@ def test_a_log_ratio_is_an_effect_and_names_its_sides():
         *("B-H p-value", "B.H.p.value", "False discovery rate", "FWER", "p.ajusted", "Benjamini", "Holm p"),
         *("p (Hochberg)", "Storey p", "p.FWE", "family-wise p-value", "p-value (multiple testing)", "local fdr"),
         *("p.BY", "p-value F.D.R.", "p value FDR0.05"),
+        *("BY p-value", "p (Šídák)", "p ajustada", "p corregido", "p adjsuted", "P Bonferoni", "MTC p", "p-value BKY"),
     ],
 )
 def test_other_names_of_adjusted_p_values(name):
@@ -125,6 +149,13 @@ def test_a_layout_can_be_chosen_or_switched_off():
         {"beta_hat": "lfc", "se_beta_hat": "se"},
         {"b": "lfc", "se": "se", "pval": "p"},
         {"B": "lfc", "Std. Error": "se"},
+        {"b_KO": "lfc", "se_KO": "se", "p_KO": "p"},
+        {"KO.b": "lfc", "KO.se": "se"},
+        {"coef": "lfc", "se(coef)": "se"},
+        {"betahat": "lfc", "sebetahat": "se", "lfsr": "unit", "qvalue": "unit"},
+        {"KO/WT (log2)": "lfc", "p": "p"},
+        {"log2 KO vs WT": "lfc", "p": "p"},
+        {"logFC_Adjuvant": "lfc", "pvalue_Adjuvant": "p"},
     ],
 )
 def test_other_names_of_an_effect_and_its_error(header):
@@ -141,6 +172,7 @@ def test_regenie_s_htp_effect_is_an_odds_ratio_or_a_slope(source, label):
 def test_a_test_that_perseus_wrote_twice_is_one_comparison():
     named = {"-Log Student's T-test p-value KO_WT": DATA.logp, "Student's T-test Difference KO_WT": DATA.lfc}
     assert_reads(study_of(columns(**{"-Log(P-value)": DATA.logp.round(5)}, Difference=DATA.lfc.round(5), **named)))
+    assert_reads(study_of(columns(**named, **{f"{name}_1": values for name, values in named.items()})))
     assert refusal_of(columns(**{"-Log(P-value)": OTHER.logp}, Difference=OTHER.lfc, **named)).setting == "contrast"
 
 
@@ -191,6 +223,8 @@ def test_cuffdiff_s_up_means_higher_in_its_second_sample():
         {"Mean KO": "mean", "Mean WT": "mean", "SD KO": "mean", "Fold change (KO/WT)": "fold"},
         {"KO": "mean", "WT": "mean", "log2(KO/WT)": "lfc"},
         {"KO": "mean", "WT": "mean", "FC_KO_WT": "ratio"},
+        {"KO": "mean", "WT": "mean", "M": "lfc"},
+        {"logCPM": "mean", "LR": "chi2", "F": "chi2"},
         {"baseMean": "mean", "mean_KO": "mean", "mean_WT": "mean"},
     ],
 )
@@ -201,7 +235,8 @@ def test_results_with_no_p_are_no_matrix(header):
 
 
 @pytest.mark.parametrize(
-    "names", [("P_1", "P_2", "T_1", "T_2"), ("Diff_1", "Diff_2", "Z_1", "adj_1"), ("Diff_A", "Diff_B", "C"), "1234"]
+    "names",
+    [("P_1", "P_2", "T_1", "T_2"), ("Diff_1", "Diff_2", "Z_1", "adj_1"), ("Diff_A", "Diff_B", "C"), "1234", "ABEF"],
 )
 def test_samples_may_be_named_like_results(names):
     values = np.random.default_rng(0).normal(8, 1, (len(DATA), len(names)))

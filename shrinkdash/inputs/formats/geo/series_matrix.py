@@ -6,7 +6,7 @@ from shrinkdash.inputs.formats.geo.samples import NO_VALUES, describe
 from shrinkdash.inputs.formats.grid import EmptyTableError, to_table
 from shrinkdash.inputs.formats.header import column_names
 from shrinkdash.inputs.formats.marked import cells_of, cut_short, read_marked, separator_of
-from shrinkdash.inputs.formats.text import Text, text_of
+from shrinkdash.inputs.formats.text import FileText, text_of
 from shrinkdash.inputs.limits import check_size
 from shrinkdash.inputs.table import Table
 from shrinkdash.refusal import Refusal
@@ -18,7 +18,7 @@ _FIRST_ROW = re.compile(rb'^(?!"?!|[ \t,;]*$)', re.MULTILINE)
 _SAMPLE_LINE = re.compile(rb'^"?!sample_.*', re.IGNORECASE | re.MULTILINE)
 
 
-def read_series_matrix(text: Text) -> Table:
+def read_series_matrix(text: FileText) -> Table:
     content = text.whole()
     start, end = _table_span(content)
     grid = read_marked(text_of(memoryview(content)[start:end]))

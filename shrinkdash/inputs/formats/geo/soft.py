@@ -11,7 +11,7 @@ from shrinkdash.inputs.formats.geo.entities import Entity, read_entities
 from shrinkdash.inputs.formats.geo.samples import NO_VALUES, describe
 from shrinkdash.inputs.formats.grid import Grid, to_table, with_samples
 from shrinkdash.inputs.formats.marked import cut_short
-from shrinkdash.inputs.formats.text import Text
+from shrinkdash.inputs.formats.text import FileText
 from shrinkdash.inputs.limits import check_size
 from shrinkdash.inputs.table import Table
 from shrinkdash.refusal import Refusal
@@ -25,7 +25,7 @@ _DATASET_SAMPLE = re.compile(r"Value for \w+: (?P<title>.*?)(; src1?: (?P<source
 PlatformChooser = Callable[[dict[str, str]], str]  # from accession -> a few words about it
 
 
-def read_soft(text: Text, choose_platform: PlatformChooser) -> Table:
+def read_soft(text: FileText, choose_platform: PlatformChooser) -> Table:
     entities = read_entities(text.whole())
     if "dataset" in entities:
         return _dataset(entities["dataset"], entities.get("subset", []))
@@ -44,7 +44,8 @@ def _as_one_of(table: Table, platform: str, offered: dict[str, str]) -> Table:
 
 
 def _platform(entity: Entity) -> Table:
-    return replace(to_table(entity.grid()), platform=entity.name or entity.value("annotation_platform"))
+    accession = entity.name or entity.value("annotation_platform")
+    return replace(to_table(entity.grid()), platform=accession, is_platform=True)
 
 
 def _dataset(datasets: list[Entity], subsets: list[Entity]) -> Table:

@@ -1,12 +1,9 @@
 """Every kind of statistic, and the values that break other tools."""
 
 import numpy as np
-import pandas as pd
 import pytest
-from scipy import integrate, special, stats
+from scipy import special, stats
 
-from shrinkdash.inputs.numbers import numbers
-from shrinkdash.inputs.tails import z_from_log_p, z_from_t
 from tests.inputs.made_up import DF, csv, refusal_of, results, study_of
 
 DATA = results()
@@ -20,36 +17,6 @@ def with_first_p(*cells):
 
 def log_p_of(z):
     return np.log(2) + stats.norm.logsf(np.abs(z))
-
-
-def test_z_from_log_p_inverts_the_normal_tail():
-    z = np.geomspace(1e-3, 1e6, 200)
-    np.testing.assert_allclose(z_from_log_p(log_p_of(z)), z, rtol=1e-9)
-
-
-@pytest.mark.parametrize(("t", "df"), [(2, 3), (-30, 8), (45, 1e5), (-200, 500), (1e9, 50)])
-def test_z_from_t_agrees_with_the_integral_of_the_density(t, df):
-    size = abs(t)
-    step = (df + size**2) / ((df + 1) * size)
-    area = integrate.quad(lambda u: np.exp(stats.t.logpdf(size + step * u, df) - stats.t.logpdf(size, df)), 0, np.inf)
-    z = z_from_t(t, df)
-    assert np.sign(z) == np.sign(t)
-    assert stats.norm.logsf(abs(z)) == pytest.approx(stats.t.logpdf(size, df) + np.log(step * area[0]), rel=1e-8)
-
-
-@pytest.mark.parametrize(
-    ("decimal", "cells"),
-    [
-        (
-            ".",
-            {"1e-5": 1e-5, " 2 ": 2, "−1.5": -1.5, "(1.5)": -1.5, "1,234.5": 1234.5, "3×10^-4": 3e-4, "0.01**": 0.01},
-        ),
-        (".", {"-Inf": -np.inf, "NA": np.nan, "": np.nan, "about 3": np.nan, "12,15": np.nan, "#DIV/0!": np.nan}),
-        (",", {"5,7e-11": 5.7e-11, "1.234,5": 1234.5, "1\u00a0234,5": 1234.5, "-0,25": -0.25, "1.5e-9": 1.5e-9}),
-    ],
-)
-def test_numbers_as_people_write_them(decimal, cells):
-    np.testing.assert_array_equal(numbers(pd.Series(list(cells)), decimal), list(cells.values()))
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from shrinkdash.refusal import Refusal
 from tests.inputs import array_files as files
 from tests.inputs.array_files import GROUPS, MATRICES, PLATFORMS, PROBES, SAMPLES, VALUES
 from tests.inputs.made_up import table_of
-from tests.inputs.test_formats import workbook
+from tests.inputs.saved_files import workbook
 
 
 def spreadsheet_rows(text):

@@ -73,3 +73,22 @@ def test_a_gene_s_title_is_no_header(place, no_number):
 def test_a_first_row_whose_number_is_text_is_no_header(first):
     cells = table_of(f"sample,arm,age\nS0,KO,{first}\n" + "".join(f"S{row},WT,21.5\n" for row in range(1, 6))).cells
     assert (list(cells), len(cells)) == (["sample", "arm", "age"], 6)
+
+
+def test_a_row_that_is_taken_for_a_comment_is_counted():
+    table = table_of("gene,p\na,0.1\nb,0.2\n# c,0.3\nd,0.4\n# the end\n")
+    assert list(table.cells.gene) == ["a", "b", "d"]
+    assert "leaves out 1 row" in table.remarks[0]
+
+
+def test_the_column_that_pandas_calls_0_is_no_gene():
+    assert table_of(",0\na,0.1\nb,0.2\nc,0.3\nd,0.4\n").cells.to_numpy()[0].tolist() == ["a", "0.1"]
+
+
+@pytest.mark.parametrize("before", ["", "Genes\t"])
+def test_perseus_s_rows_are_no_genes_wherever_their_tags_stand(before):
+    rows = ["KO 1\tWT 1\tScore", "#!{Type}E\tE\tN", "#!{C:Group}KO\tWT\t", *["21.5\t22.5\t3.5"] * 6]
+    labels = [before, *(f"{cell}\t" if before else "" for cell in ["T", "", *"abcdef"])]
+    table = table_of("".join(f"{label}{row}\n" for label, row in zip(labels, rows, strict=True)))
+    assert (len(table.cells), table.samples) == (6, ("KO 1", "WT 1"))
+    assert table.sample_annotations == {"Group": {"KO 1": "KO", "WT 1": "WT"}}

@@ -8,11 +8,13 @@ import numpy as np
 from shrinkdash.analysis.ranking import Ranking
 from shrinkdash.common.arrays import Floats, Ints
 from shrinkdash.common.options import flag
+from shrinkdash.inputs.study import Study
 from shrinkdash.model.fitting import LARGEST_Z, Fit
 from shrinkdash.refusal import Refusal
 
 LEAST_Z_FOR_SCALE = 0.1  # nearer zero, effect/z is mostly the rounding of p
 _BATCH = 2048
+_ALL_ROWS = slice(None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,16 +23,28 @@ class EffectScale:
     per_z: Floats  # the effect for each unit of z
 
 
+def standard_errors(study: Study, rows: Ints | slice = _ALL_ROWS) -> Floats:
+    """Those that z implies, or NaN. The file's would not match a z that came from a t statistic."""
+    z = study.z[rows]
+    se = np.full(len(z), np.nan)
+    if study.effect:
+        if study.effect.se is not None:
+            se[:] = study.effect.se[rows]
+        effect = _usable(study.effect.values[rows])
+        np.divide(effect, z, out=se, where=(np.abs(z) >= LEAST_Z_FOR_SCALE) & ~study.at_least[rows])
+    return np.where((se > 0) & (se < LARGEST_Z), se, np.nan)
+
+
+def _usable(effects: Floats) -> Floats:
+    """Without those that are infinite, or so large that their bounds would be."""
+    return np.where(np.abs(effects) > LARGEST_Z, np.nan, effects)
+
+
 def effect_scale(ranking: Ranking, rows: Ints) -> EffectScale | None:
-    """The standard error is the one that z implies. The file's would not match a z that came from a t statistic."""
     study, null = ranking.study, ranking.null
     if study.effect is None:
         return None
-    z, effect = study.z[rows], study.effect.values[rows]
-    effect[np.abs(effect) > LARGEST_Z] = np.nan  # infinite, or so large that its bounds would be
-    se = np.full(len(rows), np.nan) if study.effect.se is None else study.effect.se[rows]
-    np.divide(effect, z, out=se, where=(np.abs(z) >= LEAST_Z_FOR_SCALE) & ~study.at_least[rows])
-    se[~((se > 0) & (se < LARGEST_Z))] = np.nan
+    z, effect, se = study.z[rows], _usable(study.effect.values[rows]), standard_errors(study, rows)
     if null is None:
         return EffectScale(effect, se)
     # Taking the null's centre off an effect may shrink it, but must not enlarge it or turn it round.

@@ -2,19 +2,19 @@
 
 import math
 from dataclasses import dataclass
+from operator import eq
 
 import numpy as np
 
 from shrinkdash.analysis import Analysis
+from shrinkdash.analysis.effects import standard_errors
 from shrinkdash.analysis.source import Source
 from shrinkdash.common.arrays import Floats
 from shrinkdash.genes.matching import match_genes
-from shrinkdash.inputs.study import Study
+from shrinkdash.inputs.study import Effect, Study
 from shrinkdash.refusal import Refusal
 from shrinkdash.replication.chances import critical_t
 from shrinkdash.replication.scoring import Retest, Score, score
-
-_LEAST_Z_FOR_SCALE = 0.5  # nearer zero, a file's rounding blurs effect/z
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +22,8 @@ class SecondStudy:
     score: Score
     matched: int  # of the first study's used rows
     matched_by: str
-    is_reversed: bool  # its signs ran opposite overall, so its two sides were exchanged
+    is_reversed: bool  # its two sides were exchanged
+    sides_are_named: bool  # their names then decided that; otherwise it was guessed from the signs
 
 
 def _compared_samples(source: Source) -> set[tuple[str, str]]:
@@ -47,26 +48,27 @@ def _check(first: Source, second: Source) -> None:
         raise Refusal("These are the same results twice, so one cannot confirm the other.")
 
 
-def _on_common_scale(first: Study, second: Study) -> Floats | None:
-    """The second study's effects, where both are logs of the same kind of ratio."""
-    ours, theirs = first.effect, second.effect
-    if not (ours and theirs and ours.log_base and theirs.log_base):
+def _to_common_scale(ours: Effect, theirs: Effect) -> float | None:
+    """The factor for the second study's effects, where both are logs of the same kind of ratio."""
+    if not (ours.log_base and theirs.log_base) or ("odds" in ours.label) != ("odds" in theirs.label):
         return None
-    if ("odds" in ours.label) != ("odds" in theirs.label):
-        return None
-    return theirs.values * math.log(theirs.log_base, ours.log_base)
+    return math.log(theirs.log_base, ours.log_base)
 
 
-def _standard_errors(effects: Floats, study: Study) -> Floats:
-    usable = (np.abs(study.z) >= _LEAST_Z_FOR_SCALE) & ~study.at_least & np.isfinite(effects) & (effects != 0)
-    return np.abs(np.divide(effects, study.z, out=np.full(len(effects), np.nan), where=usable))
+def _sign_by_names(first: Study, second: Study) -> int:
+    """1 if a side of one name has the same place in both studies, −1 if the other place, and 0 if there is none."""
+    if not (first.sides and second.sides):
+        return 0
+    ours, theirs = ([side.strip().casefold() for side in sides] for sides in (first.sides, second.sides))
+    return int(np.sign(sum(map(eq, ours, theirs)) - sum(map(eq, ours, theirs[::-1]))))
 
 
 def check_in(analysis: Analysis, second: Source, match_by: str = "auto") -> SecondStudy:
     _check(analysis.source, second)
     ours, theirs = analysis.study, second.study
     match = match_genes([ours, theirs], match_by)
-    sign = -1 if match.opposite_signs else 1
+    by_names = _sign_by_names(ours, theirs)
+    sign = by_names or (-1 if match.opposite_signs else 1)
     genes, rows = (side[::-1] for side in match.members[0])  # a row of several genes is retested by its first
 
     def by_our_row(by_gene: Floats) -> Floats:
@@ -80,9 +82,9 @@ def check_in(analysis: Analysis, second: Source, match_by: str = "auto") -> Seco
     directed = theirs.z if theirs.undirected is None else np.where(theirs.undirected, np.nan, theirs.z)
     z = sign * by_our_row(match.fair_z([ours.z, directed])[:, 1])
     effect = precision = None
-    if (effects := _on_common_scale(ours, theirs)) is not None and ours.effect:
-        effect = sign * carried(effects)
-        ratios = _standard_errors(ours.effect.values, ours) / carried(_standard_errors(effects, theirs))
+    if ours.effect and theirs.effect and (factor := _to_common_scale(ours.effect, theirs.effect)):
+        effect = sign * factor * carried(theirs.effect.values)
+        ratios = standard_errors(ours) / (factor * carried(standard_errors(theirs)))
         precision = float(np.nanmedian(ratios)) if np.isfinite(ratios).any() else None
     retest = Retest(np.sign(z) * (np.abs(z) > critical_t(math.inf)), effect, precision)
-    return SecondStudy(score(analysis, retest), int(np.isfinite(z + ours.z).sum()), match.by, sign < 0)
+    return SecondStudy(score(analysis, retest), int(np.isfinite(z + ours.z).sum()), match.by, sign < 0, bool(by_names))

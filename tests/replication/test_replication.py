@@ -56,6 +56,24 @@ def test_a_second_study_is_counted_as_by_hand_and_bears_out_the_prediction(save,
     assert found.score.errors["adaptive_mixture"] < found.score.errors["raw"]
 
 
+@pytest.mark.parametrize(
+    ("sides", "is_reversed", "are_named"),
+    [
+        (("d7", "d0"), False, True),
+        (("day 7", "D0"), False, True),
+        (("d0", "d7"), True, True),
+        (("x", "y"), True, False),
+    ],
+)
+def test_named_sides_are_believed_even_when_the_genes_run_the_other_way(save, sides, is_reversed, are_named):
+    first = Source.open(save(table(0.3, 3)), Reading(sides=("d7", "d0")))
+    opposite = table(0.3, 4).set_index("gene").mul(-1).reset_index()
+    found = check_in(analyse(first), Source.open(save(opposite, "second.csv"), Reading(sides=sides)))
+    assert (found.is_reversed, found.sides_are_named) == (is_reversed, are_named)
+    tally = found.score.lists["recommended"]
+    assert tally.share(tally.replicated) == pytest.approx(0.85 if is_reversed else 0, abs=0.1)
+
+
 def test_without_fold_changes_nothing_is_predicted(save):
     first, second = (Source.open(save(table(0.3, seed)[["gene", "z"]], f"{seed}.csv")) for seed in (3, 4))
     score = check_in(analyse(first), second).score

@@ -1,6 +1,6 @@
 """Tests and settings to fits, lists and the results table: the one path for the pages, the command line and Python."""
 
-from shrinkdash.analysis.comparison import Analysis, analyse
+from shrinkdash.analysis.analysis import Analysis, analyse
 from shrinkdash.analysis.model_settings import Model
 from shrinkdash.analysis.recommended import Outcome
 from shrinkdash.analysis.results import results_frame

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pyarrow as pa
 
-from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis.analysis import Analysis
 from shrinkdash.analysis.results import results
 from shrinkdash.common.arrays import Ints
 from shrinkdash.genes.index import gene_index

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis.analysis import Analysis
 from shrinkdash.analysis.effects import chance_of_effect, effect_scale, least_effect
 from shrinkdash.common.arrays import Floats, Ints
 from shrinkdash.genes.naming import take

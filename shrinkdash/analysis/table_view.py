@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
+from shrinkdash.analysis.analysis import Analysis
 from shrinkdash.analysis.by_gene import by_gene
-from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.analysis.effects import shrunken_effects
 from shrinkdash.common.arrays import Ints
 from shrinkdash.genes.index import gene_index

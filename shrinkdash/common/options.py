@@ -5,6 +5,8 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from shrinkdash.common.text import encodable
+
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
@@ -73,7 +75,13 @@ def add_flags(parser: ArgumentParser, settings: type, title: str, without: Conta
 def given_flags(settings: Any, parsed: Namespace) -> dict[str, Any]:
     """The values of the flags that were typed."""
     given = {setting.name: getattr(parsed, setting.name, None) for setting in fields(settings)}
-    return {name: tuple(v) if isinstance(v, list) else v for name, v in given.items() if v is not None}
+    return {name: _plain(value) for name, value in given.items() if value is not None}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list):
+        return tuple(map(_plain, value))
+    return encodable(value) if isinstance(value, str) else value
 
 
 def from_flags(settings: type[Settings], parsed: Namespace) -> Settings:

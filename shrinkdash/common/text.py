@@ -12,6 +12,11 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(" ", text)
 
 
+def encodable(text: str) -> str:
+    """Bytes of a command line or a file's name that are not UTF-8 arrive as surrogates, which no file can hold."""
+    return re.sub(r"[\ud800-\udfff]", "\ufffd", text)
+
+
 def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 

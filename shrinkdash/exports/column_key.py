@@ -1,6 +1,6 @@
 """What the results' columns hold, for the reader of a workbook."""
 
-from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis import Analysis
 from shrinkdash.wording.advice import named
 from shrinkdash.wording.summary import up_means
 
@@ -37,6 +37,8 @@ def column_key(analysis: Analysis) -> dict[str, str]:
         first["true_fold_chance"] = f"The chance that the true fold change is at least {rule.true_fold_change:g}."
     if study.signed:
         first["direction"] = f"{up_means(study)} So does a positive z or effect."
+    if study.signed and study.sides:
+        first["higher_in"] = "The side that the gene is higher in."
     if study.symbols is not None and not analysis.ranking.has_own_symbols:
         first["symbol"] = "The gene's symbol, from the annotation."
     return first | _EVERY_TABLE

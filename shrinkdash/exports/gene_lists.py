@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis import Analysis
 from shrinkdash.analysis.lists import GeneList
 from shrinkdash.common.arrays import Floats, Ints
 from shrinkdash.exports.delimited import inert

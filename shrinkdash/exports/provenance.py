@@ -6,7 +6,7 @@ from importlib.metadata import version
 from typing import Any
 
 from shrinkdash import __version__
-from shrinkdash.analysis.comparison import Analysis
+from shrinkdash.analysis import Analysis
 from shrinkdash.analysis.rule import idle_settings
 from shrinkdash.common.options import flag
 from shrinkdash.wording.summary import headline, overview

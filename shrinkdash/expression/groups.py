@@ -169,7 +169,8 @@ def _group_annotation(annotations: Annotations, samples: Sequence[str], design: 
     if not holders:
         fault = "This is an expression matrix. Choose two different groups to compare."
         if wanted:
-            fault = f"No sample annotation has both {wanted[0]!r} and {wanted[1]!r}."
+            split = f", once it is split by {listed(design.cross)}" if design.cross else ""
+            fault = f"No sample annotation has both {wanted[0]!r} and {wanted[1]!r}{split}."
         on_offer = "; ".join(f"{listed(list(groups), 12)} (in {annotation})" for annotation, groups in offered.items())
         raise Refusal(
             f"{fault} The groups are {on_offer}.",

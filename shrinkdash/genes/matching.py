@@ -160,6 +160,8 @@ def _join(studies: Sequence[Study], by: str, sizes: list[Floats]) -> Match:
         keys = pc.if_else(pc.is_in(upper, twice), names, upper)
     if pc.any(pc.starts_with(keys, "ENS")).as_py():
         keys = pc.replace_substring_regex(keys, ENSEMBL_VERSION, r"\1")
+    if by == "id" and pc.any(pc.starts_with(keys, "X")).as_py():  # R puts an X before a digit
+        keys = pc.replace_substring_regex(keys, r"^X(\d)", r"\1")
     genes = keys.dictionary_encode().indices.to_numpy().astype(np.intp)
     parts = np.split(genes, np.cumsum(list(map(len, each[:-1]))))
     members = [(part[index.genes], index.rows) for part, index in zip(parts, indexes, strict=True)]

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from shrinkdash.common.arrays import Ints
-from shrinkdash.common.text import printable
+from shrinkdash.common.text import encodable, printable
 from shrinkdash.genes.naming import split_symbols
 from shrinkdash.inputs.numbers import arrow, as_mask
 from shrinkdash.inputs.study import Study
@@ -40,8 +40,7 @@ def _name_columns(study: Study) -> list[pd.Series]:
 
 
 def _tidy(terms: Iterable[str]) -> list[str]:
-    """Bytes that were not UTF-8 reach us as surrogates, which Arrow cannot hold."""
-    return list(dict.fromkeys(printable(term.encode(errors="replace").decode()).strip() for term in terms))
+    return list(dict.fromkeys(printable(encodable(term)).strip() for term in terms))
 
 
 def _lowered(terms: Sequence[str]) -> pa.Array:

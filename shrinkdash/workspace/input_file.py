@@ -1,9 +1,9 @@
 """A file that the user gave, read once however many comparisons use it."""
 
 import io
-import os
 from pathlib import Path
 
+from shrinkdash.common.text import encodable
 from shrinkdash.inputs import Table, read_table
 from shrinkdash.inputs.limits import check_size
 from shrinkdash.refusal import Refusal
@@ -23,8 +23,7 @@ class InputFile:
     @classmethod
     def at(cls, path: str | Path) -> "InputFile":
         path = Path(path)
-        name = os.fsencode(path.name).decode(errors="replace")
-        return cls(name, path if path.is_file() else path.read_bytes())  # a pipe can be read only once
+        return cls(encodable(path.name), path if path.is_file() else path.read_bytes())  # a pipe is read only once
 
     @property
     def size(self) -> int:

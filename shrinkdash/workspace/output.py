@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from shrinkdash.analysis import Analysis
 from shrinkdash.analysis.by_gene import by_gene
-from shrinkdash.analysis.comparison import Analysis
 from shrinkdash.analysis.rule import BH, BH_LABEL, idle_settings
 from shrinkdash.common.arrays import Ints
 from shrinkdash.common.options import option, to_flags

@@ -77,7 +77,12 @@ def save(workspace: Workspace, sink: BinaryIO) -> None:
     check_saveable(workspace)
     members = {file: f"inputs/{number}-{file_word(file.name, 80)}" for number, file in enumerate(workspace.files, 1)}
     contents = {member: file.read() for file, member in members.items()}
-    manifest = _manifest(workspace, members, contents).model_dump_json(indent=1).encode()
+    stated = _manifest(workspace, members, contents)
+    try:
+        json.dumps(stated.model_dump(), allow_nan=False)  # pydantic would write null, and so lose the setting
+    except ValueError:
+        raise Refusal("A saved analysis cannot hold an infinite setting. Give a large number instead.") from None
+    manifest = stated.model_dump_json(indent=1).encode()
     if len(manifest) > _MOST_MANIFEST_BYTES:
         raise Refusal("Too many genes are ticked for a saved analysis to hold. Untick some.")
     with zipfile.ZipFile(sink, "w") as archive:

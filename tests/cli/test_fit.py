@@ -40,6 +40,12 @@ def test_every_output_at_once(limma_table, save, tmp_path):
     assert not any(".part" in name for name in made)
 
 
+def test_typed_text_that_is_not_utf8_is_written_and_saved(limma_table, save, tmp_path):
+    flags = "--title", "caf\udce9", "--sides", "trait\udce9", "control", "--save", tmp_path / "a.shrinkdash"
+    assert fit(save(limma_table), *flags, "--out", tmp_path / "o.csv") == 0
+    assert set(pd.read_csv(tmp_path / "o.csv")["higher_in"].dropna()) == {"trait\ufffd", "control"}
+
+
 def test_matrix_with_a_sample_sheet(save, tmp_path):
     values = np.random.default_rng(0).normal(8, 0.5, (300, 6))
     samples = [f"s{i}" for i in range(6)]

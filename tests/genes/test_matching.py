@@ -83,3 +83,8 @@ def test_genes_that_differ_only_in_letter_case_stay_apart(study):
     symbols = ["dl", "Dl", *named("G", range(58))]
     first, second = study(noise(60), named("a", range(60)), symbols), study(noise(60), symbols[::-1])
     assert match_genes([first, second]).rows[:2].tolist() == [[0, 59], [1, 58]]
+
+
+def test_ids_match_although_r_put_an_x_before_them(study):
+    plain, mangled = ([f"{start}{number}_at" for number in range(60)] for start in ("1", "X1"))
+    assert match_genes([study(noise(60), plain), study(noise(60, 1), mangled)]).in_all == 60

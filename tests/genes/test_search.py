@@ -56,7 +56,7 @@ def test_a_list_finds_among_descriptions_what_each_name_finds_alone(query):
 
 def test_a_gene_that_is_not_utf8_is_refused_plainly(limma_table, save, capsys):
     assert main(["fit", str(save(limma_table)), "--gene", "G\udcff"]) == 2
-    assert "Not in the table: G?" in capsys.readouterr().err
+    assert "Not in the table: G\ufffd" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -49,6 +49,12 @@ def rewritten(content, change=lambda manifest: None, method=zipfile.ZIP_DEFLATED
     return sink.getvalue()
 
 
+def test_a_setting_that_json_cannot_hold_is_not_lost_in_silence(workspace):
+    workspace.revise(reading=Reading(statistic="t", df=np.inf))
+    with pytest.raises(Refusal, match="infinite"):
+        as_bytes(workspace)
+
+
 def test_everything_comes_back(workspace):
     again = saved.reopen(as_bytes(workspace))
     assert [getattr(again, name) for name in SETTINGS] == [getattr(workspace, name) for name in SETTINGS]

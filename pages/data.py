@@ -60,10 +60,10 @@ with st.container(border=True, gap="xsmall"):
 if current.is_matrix:
     matrix_form.show(current)
 with st.container():
-    if not refusal and (remarks := current.source.study.remarks):
+    if not refusal and (remarks := [*current.source.study.remarks, *doubts(current.ranking)]):
         st.markdown("\n".join(f"- {as_markdown(remark)}" for remark in remarks))
-    if not refusal and (doubt := doubts(current.ranking)):
-        st.info(doubt, icon=":material/info:")
+if st.query_params.pop("name", None) == "sides":  # she followed "Name them" from a page of results
+    st.session_state["reading"] = True
 reading_form.show(current)
 annotation_form.show(current)
 try:

@@ -17,13 +17,15 @@ output = state.workspace().output
 if not analysis.recommended.size:
     st.info(as_markdown(f"{answer(analysis)[0].rstrip('.')}. The genes are ranked all the same."))
 
-with st.container(horizontal=True, vertical_alignment="bottom"):
+above = st.container(gap="xxsmall")  # close together, so that the whole plot is on a laptop's first screen
+with above, st.container(horizontal=True, vertical_alignment="bottom"):
     picking.search_box()
     # Streamlit turns clicks off while the lasso is out, so it is one or the other.
     tool = st.segmented_control("Pick by", ["Click", "Lasso"], default="Click", required=True, key="tool", **KEEP)
     forms.shared("output", "label_top", width=130)
     forms.shared("output", "tiers", toggle=True, help="Shows what each prior selects, in the plot and in the table.")
-narrowing = picking.narrowed(analysis)
+with above:
+    narrowing = picking.narrowed(analysis)
 found, chosen = narrowing.rows, picking.chosen(narrowing.rows)
 
 
@@ -31,12 +33,13 @@ def drawn(volcano: Volcano) -> Chart:
     return volcano.chart(analysis, output.label_top, chosen, found, tiers=output.tiers, gene_set=narrowing.gene_set)
 
 
-show_chart(
-    drawn(picking.volcano(analysis)),
-    on_select=picking.note_plot_selection,
-    lasso=tool == "Lasso",
-    for_print=lambda: drawn(Volcano(analysis.ranking, PRINT)),
-)
+with above:
+    show_chart(
+        drawn(picking.volcano(analysis)),
+        on_select=picking.note_plot_selection,
+        lasso=tool == "Lasso",
+        for_print=lambda: drawn(Volcano(analysis.ranking, PRINT)),
+    )
 
 rows, which = narrowing.to_draw()
 views = ["Ranked table", "Intervals", *["Heatmap"] * analysis.source.is_matrix]

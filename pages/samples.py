@@ -6,7 +6,6 @@ from shrinkdash.figures import samples as charts
 from shrinkdash.refusal import Refusal
 from shrinkdash.ui import matrix_form, sample_form, shell, state
 from shrinkdash.ui.picking import TICKED
-from shrinkdash.ui.safe_text import as_markdown
 from shrinkdash.ui.widgets import show_chart, show_rows
 from shrinkdash.wording import samples as wording
 
@@ -69,4 +68,6 @@ else:
     with details:
         sample_form.for_the_statistician(experiment)
         if not current.refusal:
-            st.markdown("\n".join(f"- {as_markdown(remark)}" for remark in current.source.study.remarks))
+            st.text(
+                "\n".join([*wording.design_methods(experiment)[0], *wording.variance_prior(current.source.contrast)])
+            )

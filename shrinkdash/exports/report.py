@@ -162,6 +162,7 @@ def _diagnostics(workspace: Workspace) -> list[Part]:
     checks: list[Part] = [Figure(chart, meaning, narrow=True) for chart, meaning in diagnostic_charts(analysis.ranking)]
     charts = [*gallery.prior_charts(analysis), *gallery.chosen_genes_posteriors(workspace)]
     return [
+        *map(Text, samples.variance_prior(analysis.source.contrast)),
         _rows(summary.criterion_rows(analysis)),
         _rows(advice.error_rows(analysis), f"{advice.error_note(analysis)} {advice.ADVICE_RULE}"),
         _rows(summary.tier_rows(analysis), wording.TIERS),

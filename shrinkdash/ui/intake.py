@@ -61,7 +61,7 @@ def _take_table(file: InputFile) -> None:
 
         tab.replace_workspace(reopen(file.content))
     elif _is_awaited_sheet(file):
-        tab.workspace().revise(samples=file, design=Design())
+        tab.workspace().revise(samples=file, design=Design(matrix_scale=tab.workspace().current.design.matrix_scale))
     else:
         open_file(tab.workspace(), file)
         tab.kept().earlier = None  # going back would now lose this file

@@ -59,19 +59,12 @@ def own_lists(analysis: Analysis) -> None:
         for gene_list in analysis.all_lists:
             with st.container(border=True, gap="xsmall", height="stretch", vertical_alignment="distribute"):
                 with st.container(gap="xxsmall"):
-                    _heading(gene_list.label, gene_list.colour, is_advised=gene_list.key == analysis.advice.prior)
                     _own_list(gene_list)
                 downloads.table_button(analysis, gene_list.key, label="Download", type="tertiary")
 
 
-def _heading(label: str, colour: str, *, is_advised: bool) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute", gap="xxsmall"):
-        prior_heading(label, colour)
-        if is_advised:
-            st.badge("Advised", color="green")
-
-
 def _own_list(gene_list: GeneList) -> None:
+    prior_heading(gene_list.label, gene_list.colour)
     st.metric(gene_list.label, summary.headline(gene_list), label_visibility="collapsed")
     if gene_list.size:
         lines = [f"False discoveries: **{summary.rate_text(gene_list)}**", summary.direction_text(gene_list)]
@@ -87,6 +80,9 @@ def estimated_errors(analysis: Analysis) -> None:
         for key, error in errors.items():
             prior = PRIORS[key]
             with st.container(border=True, gap="xxsmall", height="stretch"):
-                _heading(prior.label, prior.colour, is_advised=key == analysis.advice.prior)
+                with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+                    prior_heading(prior.label, prior.colour)
+                    if key == analysis.advice.prior:
+                        st.badge("Advised", color="green")
                 st.metric("Estimated error (lower is better)", advice.error_text(error.total))
     st.caption(advice.error_note(analysis))

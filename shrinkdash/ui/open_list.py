@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from shrinkdash.common.limits import MOST_COMPARISONS
 from shrinkdash.ui import downloads, forms, tab
 from shrinkdash.workspace import Workspace
 from shrinkdash.workspace.opening import open_contrast, unopened_contrasts
-from shrinkdash.workspace.workspace import MOST_COMPARISONS
 
 
 def switcher(workspace: Workspace, **look: int) -> None:

@@ -117,8 +117,8 @@ def narrowed(analysis: Analysis) -> Narrowing:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.text(narrowing.said, width="stretch")
         if narrowing.rows is not None and len(narrowing.rows):
-            st.button("Tick these", on_click=_tick_found)
-        st.button("Show all", on_click=_show_all, disabled=narrowing.rows is None)
+            st.button("Tick these", on_click=_tick_found, type="tertiary", icon=":material/check:")
+        st.button("Show all", on_click=_show_all, type="tertiary", disabled=narrowing.rows is None)
     return narrowing
 
 

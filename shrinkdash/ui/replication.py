@@ -74,6 +74,8 @@ def _second_study(analysis: Analysis) -> None:
     except Refusal as refusal:
         show_refusal(refusal)
         return
+    if found.is_reversed:
+        st.warning(replication.REVERSED)
     _score(analysis, found.score, replication.second_study_note(analysis, found), "replication")
 
 

@@ -16,6 +16,7 @@ from shrinkdash.ui import forms, tab
 from shrinkdash.ui.safe_text import as_markdown
 from shrinkdash.ui.widgets import show_refusal
 from shrinkdash.wording import samples as wording
+from shrinkdash.wording.summary import confounding_notes
 
 _NAME_LENGTH = 30
 _MOST_FINDINGS = 4
@@ -58,7 +59,7 @@ def obstacle(experiment: Experiment, refusal: Refusal | None) -> None:
     if refusal:
         show_refusal(refusal)
     else:
-        for note in wording.confounding_notes(experiment):
+        for note in confounding_notes(tab.workspace().current.source):
             st.warning(as_markdown(note))
     if experiment.adjustments.confounded:
         _control(experiment.design, "accept_confounding")

@@ -49,6 +49,5 @@ def _what_is_in_view(analysis: Analysis) -> None:
     study = analysis.study
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.text(f"{analysis.source.title} · {summary.overview(analysis.ranking)}. {summary.up_means(study)}")
-        if study.signed and not study.sides and st.button("Name them", type="tertiary", icon=":material/edit:"):
-            st.session_state["reading"] = True  # opens the panel that holds the two sides
-            st.switch_page(shell.page("data"))
+        if study.signed and not study.sides:
+            st.page_link(shell.page("data"), label="Name them", icon=":material/edit:", query_params={"name": "sides"})

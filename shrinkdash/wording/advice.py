@@ -76,10 +76,10 @@ def origin(analysis: Analysis) -> str:
     rate = f"{100 * rule.recommended_fdr:g}%"
     if rule.recommended_prior == BH:
         return f"This is {BH_LABEL}'s list at {rate}, with effects shrunken by {prior}."
-    why = "advised for your data" if rule.recommended_prior in (ADVISED, analysis.advice.prior) else "that you chose"
+    why = "advised for your data" if rule.recommended_prior in (ADVISED, analysis.advice.prior) else "your choice"
     if analysis.recommended.passing == analysis.lists[analysis.recommended_prior].passing:
-        return f"It comes from {prior}, the prior {why}, whose whole list is within a false discovery rate of {rate}."
-    return f"It comes from {prior}, the prior {why}, whose list is cut at a false discovery rate of {rate}."
+        return f"It comes from {prior}, {why}, whose whole list is within a false discovery rate of {rate}."
+    return f"It comes from {prior}, {why}, and is cut at a false discovery rate of {rate}."
 
 
 def answer_cautions(analysis: Analysis) -> list[str]:

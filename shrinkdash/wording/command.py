@@ -8,7 +8,6 @@ from shrinkdash.common.text import shortened
 from shrinkdash.genes.naming import row_names
 from shrinkdash.wording.advice import advice_text, answer, answer_cautions, error_text, origin
 from shrinkdash.wording.diagnostics import bulk_for_the_list
-from shrinkdash.wording.samples import sample_warnings
 from shrinkdash.wording.summary import (
     cautions,
     columns_taken,
@@ -41,9 +40,14 @@ def summary_lines(analysis: Analysis) -> list[str]:
     """For the command: what was read, the recommended list, then every other. They hold the user's text."""
     errors = (f"{analysis.fit(key).prior.label} {error_text(one.total)}" for key, one in analysis.advice.errors.items())
     lines = [f"{analysis.source.title}: {overview(analysis.ranking)}", "", *_answer_lines(analysis)]
-    if warnings := sample_warnings(analysis.source.experiment, with_flags=True):
-        lines += ["", "Check the samples", *(f"  {warning}" for warning in warnings)]
-    lines += ["", columns_taken(analysis.study), *analysis.study.remarks]
+    remarks = [columns_taken(analysis.study), *analysis.study.remarks]
+    if experiment := analysis.source.experiment:
+        from shrinkdash.wording import samples  # a table of results needs none of its imports
+
+        remarks += samples.variance_prior(analysis.source.contrast)
+        if warnings := samples.sample_warnings(experiment, with_flags=True):
+            lines += ["", "Check the samples", *(f"  {warning}" for warning in warnings)]
+    lines += ["", *remarks]
     lines += ["", advice_text(analysis)[0], f"  Estimated squared error: {'; '.join(errors)}"]
     for gene_list in analysis.all_lists:
         lines += ["", f"{gene_list.label}: {headline(gene_list)} with {gene_list.criterion}"]

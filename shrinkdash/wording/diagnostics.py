@@ -69,10 +69,10 @@ def bulk_for_the_list(ranking: Ranking) -> str:
     return "" if ranking.null else " ".join(_BULK_FOR_THE_LIST[kind] for kind in bulk_findings(ranking))
 
 
-def doubts(ranking: Ranking) -> str:
-    """What she should hear about the p-values without asking. Empty when they look sound."""
+def doubts(ranking: Ranking) -> list[str]:
+    """What she should hear about the p-values without asking. None when they look sound."""
     if ranking.is_partial:
-        return ""
+        return []
     is_odd = histogram_finding(ranking).kind in (Histogram.FEW_TESTS, Histogram.PILE_AT_ONE)
-    said = [histogram_meaning(ranking) if is_odd else bulk_for_the_list(ranking)]
-    return " ".join([*said, quantile_meaning(ranking)] if ranking.tied_at_top else said).strip()
+    shape = histogram_meaning(ranking) if is_odd else bulk_for_the_list(ranking)
+    return list(filter(None, [shape, quantile_meaning(ranking) if ranking.tied_at_top else ""]))

@@ -51,11 +51,16 @@ def left_out(name: str, cause: str) -> str:
 
 
 def opposite_signs(joint: JointAnalysis, finding: OppositeSigns) -> str:
+    first, second = (joint.sources[at].study.sides for at in (finding.first, finding.second))
+    remedy = (
+        "Both name the same two sides, so they really disagree, unless one is mislabelled."
+        if first and first == second
+        else "If one file has its two sides the other way round, flip it."
+    )
     return (
         f"{_quoted([joint.names[finding.first], joint.names[finding.second]])} run opposite ways: of "
         f"{counted(finding.clear, joint.unit)} that clearly change in both, "
-        f"{percent(finding.opposite / finding.clear)} go up in one and down in the other. "
-        "If one file has its two sides the other way round, flip it."
+        f"{percent(finding.opposite / finding.clear)} go up in one and down in the other. {remedy}"
     )
 
 
@@ -165,8 +170,8 @@ def methods(joint: JointAnalysis) -> tuple[str, list[str]]:
 
 def summary_lines(joint: JointAnalysis) -> list[str]:
     """The command's."""
-    lines = [f"{at + 1}. {name}: {up_means(joint.sources[at].study)}" for at, name in enumerate(joint.names)]
-    lines += ["", matching(joint), noise(joint), *filter(None, [scale_note(joint)])]
+    lines = [f"{at + 1}. {name}" for at, name in enumerate(joint.names)]
+    lines += [directions(joint), "", matching(joint), noise(joint), *filter(None, [scale_note(joint)])]
     lines += [f"{opposite_signs(joint, one)} Give --flip {joint.names[one.second]!r}." for one in joint.opposite_signs]
     heading, detail = answer(joint)
     lines += ["", f"{heading}.", detail]

@@ -10,7 +10,6 @@ from shrinkdash.inputs.reading import STATISTICS
 from shrinkdash.model.priors import MAIN_PRIORS
 from shrinkdash.model.priors.student_t import StudentT
 from shrinkdash.wording.advice import named
-from shrinkdash.wording.samples import design_methods
 from shrinkdash.wording.summary import headline, up_means
 
 _BH = (
@@ -33,6 +32,8 @@ def methods(analysis: Analysis) -> tuple[str, list[str]]:
     references = {StudentT.reference, _BH, _STEIN}
     sentences: list[str] = []
     if experiment := analysis.source.experiment:
+        from shrinkdash.wording.samples import design_methods  # a table of results needs none of its imports
+
         sentences, cited = design_methods(experiment)
         references |= cited
         origin = "these t statistics"

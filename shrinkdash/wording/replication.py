@@ -18,6 +18,10 @@ MEANING = (
     "expected, and *by chance* is for genes picked at random."
 )
 _ERROR_MEANING = "*Error left* is how far its shrunken fold changes miss the second ones; guessing no change is 100%."
+REVERSED = (
+    "The second study's changes run the opposite way overall, so its two sides were taken to be exchanged. If they "
+    "are not, the studies disagree, and the shares below do not count as replication."
+)
 TOO_FEW_TO_SPLIT = (
     f"It takes {FEWEST_TO_SPLIT} samples in each group, in pairs or batches that allow it, to split them."
 )
@@ -72,8 +76,6 @@ def second_study_note(analysis: Analysis, second: SecondStudy) -> str:
         f"{second.matched:,} of your {counted(ranking.used, ranking.unit)} were found in the second study, by "
         f"{second.matched_by}; the shares are of those."
     ]
-    if second.is_reversed:
-        said.append("Its changes run the opposite way overall, so its two sides were taken to be exchanged.")
     if not second.score.errors:
         said.append("Predictions need fold changes in both studies.")
     return " ".join(said)

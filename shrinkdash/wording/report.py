@@ -66,7 +66,7 @@ def leading_genes(analysis: Analysis) -> str:
 def list_rows(analysis: Analysis) -> list[dict[str, str]]:
     return [
         {
-            "List": one.label + " (advised)" * (one.key == analysis.advice.prior),
+            "List": one.label,
             "Length": headline(one),
             "False discoveries": rate_text(one) if one.size else "",
             "About it": " ".join([f"{direction_text(one)}.".lstrip("."), about(one), *cautions(one)]).strip(),

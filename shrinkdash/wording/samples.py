@@ -1,7 +1,9 @@
 """What is said about a matrix's samples and its design."""
 
+import math
+
 from shrinkdash.common.text import counted, joined, percent, shortened
-from shrinkdash.expression import Experiment
+from shrinkdash.expression import Contrast, Experiment
 from shrinkdash.expression.offers import Offer
 from shrinkdash.expression.sample_checks import Finding, Misplaced, Outlier, UnequalDistributions
 from shrinkdash.expression.study import OBSTACLES
@@ -71,12 +73,6 @@ def offer_text(offer: Offer) -> str:
     return f"explains {percent(round(offer.explained, 2))} of the variation within the groups"
 
 
-def confounding_notes(experiment: Experiment | None) -> list[str]:
-    """What every page of results must say."""
-    names = [one.name for one in experiment.adjustments.confounded] if experiment else []
-    return [f"{name} cannot be told from the groups, so any difference here may come from it." for name in names]
-
-
 def sample_warnings(experiment: Experiment | None, *, with_flags: bool = False) -> list[str]:
     """Samples that look wrong, and annotations that are not allowed for although they seem to matter."""
     if experiment is None:
@@ -93,9 +89,20 @@ def sample_warnings(experiment: Experiment | None, *, with_flags: bool = False) 
 
 
 def _missed_text(offer: Offer) -> str:
+    if offer.obstacle == "averaged":
+        return f"Some samples in a group have the same {offer.name}, and are wrongly counted as independent."
     # A batch that follows the groups explains little within them, and does the most harm.
     risk = " Its name suggests a batch or pairs, which can mimic or hide a difference." if offer.is_by_default else ""
     return f"{offer.name} is not allowed for, and {offer_text(offer)}.{risk}"
+
+
+def variance_prior(contrast: Contrast | None) -> list[str]:
+    """For the statistician. Empty unless the test is the moderated t."""
+    if contrast is None or (df := contrast.model.prior_df) is None:
+        return []
+    return [
+        f"The variances are moderated with {f'{df:.4f}' if df < math.inf else 'infinite'} prior degrees of freedom."
+    ]
 
 
 def sample_rows(experiment: Experiment) -> list[dict[str, str]]:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from shrinkdash.analysis import Analysis
+from shrinkdash.analysis import Analysis, Source
 from shrinkdash.analysis.findings import USUAL_P, distinct_genes, findings
 from shrinkdash.analysis.lists import GeneList
 from shrinkdash.analysis.ranking import Ranking, log10_p
@@ -12,7 +12,6 @@ from shrinkdash.common.text import counted, percent, probability, scientific
 from shrinkdash.inputs.reading import NO_COLUMN, STATISTICS
 from shrinkdash.inputs.study import Study
 from shrinkdash.model.fitting import Fit
-from shrinkdash.wording.samples import confounding_notes
 
 
 def overview(ranking: Ranking) -> str:
@@ -111,9 +110,15 @@ def why_empty(gene_list: GeneList) -> str:
     return f"No gene passes: it takes p under {needed}, and the best has {best}."
 
 
+def confounding_notes(source: Source) -> list[str]:
+    """What every page of results must say."""
+    names = [one.name for one in source.experiment.adjustments.confounded] if source.experiment else []
+    return [f"{name} cannot be told from the groups, so any difference here may come from it." for name in names]
+
+
 def general_notes(analysis: Analysis) -> list[str]:
     """What bears on every list."""
-    notes = confounding_notes(analysis.source.experiment)
+    notes = confounding_notes(analysis.source)
     if analysis.ranking.is_partial:
         notes.append("These results are from a partial table, which can select far fewer genes than the whole one.")
     if null := analysis.ranking.null:

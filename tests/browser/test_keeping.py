@@ -11,6 +11,8 @@ from shrinkdash.cli import main
 RATE = "False discovery rate, at most (%)"
 NOTE_SOCKETS = """window.sockets = [];
 window.WebSocket = class extends WebSocket { constructor(...given) { super(...given); sockets.push(this); } };"""
+WATCH_FOR_NO_DATA = """new MutationObserver(() => { window.sawNoData ||= document.body?.innerText.includes('No data'); })
+    .observe(document, {subtree: true, childList: true});"""
 
 
 def type_in(page, label, text):
@@ -40,8 +42,10 @@ def test_a_reload_and_a_sleep_keep_her_work(driver, working):
     page = working
     before = recommended(driver, page)
     assert before[0] == "Kidney_study_recommended.csv"
+    page.add_init_script(WATCH_FOR_NO_DATA)
     page.reload()
     driver.settle(page, "Kidney.shrinkdash")
+    assert not page.evaluate("window.sawNoData")
     assert page.get_by_label(RATE, exact=True).input_value() == "0.1"
     assert recommended(driver, page) == before
 

@@ -69,3 +69,15 @@ def test_an_empty_sheet_keeps_the_sheet_control(driver, server, page, tmp_path):
     start(driver, server, page, tmp_path / "book.xlsx", "Read using")
     choose(driver, page, "Sheet", "Blank", "Sheet or platform")
     choose(driver, page, "Sheet or platform", "Results", "Read using")
+
+
+def test_a_page_of_results_leads_to_where_the_sides_are_named(driver, server, page, limma_table, save):
+    page.goto(server.url)
+    driver.upload(page, save(limma_table))
+    driver.go_to(page, "Compare priors", "does not name its two sides")
+    page.get_by_role("link", name="Name them").click()
+    for label, side in (("In the file, up means higher in", "tumour"), ("than in", "normal")):
+        page.get_by_label(label, exact=True).fill(side)
+        page.keyboard.press("Enter")
+        driver.settle(page, "Read as")
+    driver.settle(page, "Up means higher in tumour than in normal")

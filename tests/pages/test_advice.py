@@ -47,3 +47,14 @@ def test_a_plan_needs_enough_samples_and_takes_only_recommended_genes(app):
     app.session_state["replication"] = "Plan a follow-up"
     plan = pd.read_csv(io.BytesIO(download(app, "The whole plan")[1]))
     assert plan["Gene"].tolist() == [f"g{ranked[0]}", f"g{ranked[5]}"]
+
+
+def test_a_second_study_that_was_turned_round_is_warned_of(app):
+    later = table(0.5, 4)
+    signed = [name for name in later.select_dtypes("number") if later[name].min() < 0]
+    go(
+        upload(upload(app, table(0.3, 3)), later.assign(**{name: -later[name] for name in signed}), "later.csv"),
+        "advice",
+    )
+    labelled(app.selectbox, "A study of the same").select_index(0).run()
+    assert "taken to be exchanged" in app.warning[0].value

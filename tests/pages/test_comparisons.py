@@ -2,6 +2,7 @@ import io
 
 import pandas as pd
 
+from shrinkdash.inputs import Reading
 from tests.joint.made_up import tables
 from tests.pages.driving import download, go, labelled, upload, words, workspace
 
@@ -49,3 +50,13 @@ def test_pure_noise_and_unmatched_genes_are_said_plainly(app):
     first, second = (one[600:] for one in tables(seed=2))
     assert "No gene changes or differs" in words(opened(app, a=first, b=second))
     assert "No gene of 'c'" in words(opened(app, c=first.assign(ID="x" + first["ID"])))
+
+
+def test_studies_that_name_the_same_sides_are_said_to_disagree(app):
+    first, second = tables(correlation=0.5)
+    work = workspace(opened(app, cold=first, warm=second.assign(logFC=-second["logFC"])))
+    assert "flip it" in words(app)
+    for one in work.comparisons:
+        work.switch_to(one.serial)
+        work.revise(reading=Reading(sides=("KO", "WT")))
+    assert "they really disagree" in words(app.run())

@@ -80,6 +80,14 @@ def test_a_refused_setting_goes_back_and_says_why(app):
 def test_a_control_that_does_not_apply_says_why(app):
     control = go(sample(app, "Prostate cancer"), "compare").number_input(key="true_fold_change")
     assert (control.disabled, control.help) == (True, "This table has no fold changes.")
+    control = statistician(app).number_input(key="top")
+    assert (control.disabled, control.help) == (True, "It applies when each prior selects by “The top genes”.")
+
+
+def test_a_doubt_about_the_p_values_needs_no_click(app):
+    even = np.linspace(0.001, 0.999, 1000)
+    assert "pile" not in words(upload(app, pd.DataFrame({"p": even})))
+    assert "pile near p = 1" in words(upload(app, pd.DataFrame({"p": np.append(even, [0.99] * 300)})))
 
 
 @pytest.mark.parametrize(

@@ -63,3 +63,36 @@ def test_a_change_that_would_leave_no_group_is_taken_back(app):
     labelled(app.multiselect, "Leave out").set_value(["s1", "s2"])
     view(app, "Who is in which group")
     assert workspace(app).current.design.leave_out == ()
+
+
+def test_a_sheet_given_in_place_of_another_table_joins_its_matrix(app):
+    upload(upload(app, matrix_frame(logs())), sheet_frame(8), "sheet.csv")
+    labelled(app.selectbox, "Case").select("KO").run()
+    assert [file.name for file in workspace(app).files] == ["mine.csv", "sheet.csv"]
+    assert workspace(app).current.source.study.sides == ("KO", "WT")
+
+
+def test_a_scale_that_was_judged_is_shown_and_can_be_changed(app):
+    scale = labelled(with_matrix(app, logs()).selectbox, "The values are")
+    assert scale.value == "log2"
+    scale.select("ln").run()
+    assert workspace(app).current.source.experiment.logged.scale == "ln"
+
+
+def test_the_results_name_a_doubted_sample(app):
+    values = logs(12)
+    values[:100, 1:6] += 3  # s1 is no knockout
+    assert "Sample s1 is labelled KO" in go(with_matrix(app, values), "compare").warning[0].value
+
+
+def test_the_name_of_an_accepted_batch_stays_text(app):
+    go(with_matrix(app, logs(), **{"batch ![](x)": "11112222"}), "samples")
+    labelled(app.checkbox, "Go on all the same").check().run()
+    assert go(app, "genes").info[0].value.startswith("batch ` ![](x) ` cannot be told")
+
+
+def test_the_heatmap_says_which_genes_it_holds(app):
+    workspace(with_matrix(app, logs())).revise(picks=(1, 2))
+    for query, title in (("", "that you ticked"), ("g5, g6", "that you found"), ("none such", "that you ticked")):
+        app.session_state["gene_views"], app.session_state["query"] = "Heatmap", query
+        assert f"The genes {title} in each sample" in words(go(app, "genes"))

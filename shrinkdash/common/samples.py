@@ -15,6 +15,7 @@ class Sample:
     file_name: str
     sheet_name: str = ""  # a matrix's sample sheet
     design_settings: dict[str, Any] = field(default_factory=dict, compare=False)
+    sides: tuple[str, str] | None = None  # of a table of results
 
     @property
     def path(self) -> Path:
@@ -31,6 +32,7 @@ SAMPLES = (
         "AML against ALL in 3,051 named genes, many of which differ.",
         "Golub et al. (1999), from the R package multtest",
         "golub.csv",
+        sides=("AML", "ALL"),
     ),
     Sample(
         "Kidney cancer",
@@ -45,6 +47,7 @@ SAMPLES = (
         "Patients against healthy men in 6,033 genes, with only a few weak signals.",
         "Singh et al. (2002), from the R package sda",
         "prostate.csv",
+        sides=("cancer", "healthy"),
     ),
     Sample(
         "Breast cancer",

@@ -88,7 +88,7 @@ def _annotated(study: Study, table: Table, annotation: Table) -> Annotated:
         raise _refusal("The table has no column of ids to look up in an annotation.")
     join = _best_join(annotation, _plain_ids(arrow(study.ids)))
     matched = int(join.matched.sum())
-    if misfit := _misfit(study, table, annotation, matched, np.count_nonzero(np.bincount(join.lines[1:]))):
+    if misfit := _misfit(study, table, annotation, matched, int(np.count_nonzero(np.bincount(join.lines[1:])))):
         raise _refusal(f"{annotation.name!r} does not fit this table: {misfit}. {file_to_fetch(study, table.platform)}")
 
     symbol_column = _symbol_column(annotation, join.column)

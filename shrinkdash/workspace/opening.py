@@ -34,8 +34,8 @@ def open_sample(workspace: Workspace, sample: Sample) -> None:
     for one in workspace.comparisons:
         if one.credit or _is_abandoned(one):
             workspace.close(one)
-    design = Design(**sample.design_settings)
-    workspace.open(sample.path, samples=sample.sheet_path, design=design, name=sample.title, credit=sample.credit)
+    said = {"reading": Reading(sides=sample.sides), "design": Design(**sample.design_settings)}
+    workspace.open(sample.path, samples=sample.sheet_path, name=sample.title, credit=sample.credit, **said)
 
 
 def close_samples(workspace: Workspace) -> None:

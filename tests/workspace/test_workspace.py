@@ -123,3 +123,11 @@ def test_the_keeper_holds_work_for_its_hours_and_within_its_room(limma_table):
 
     now[0] += 2 * 3600 - 1
     assert [keeper.find(token) is not None for token in "ac"] == [False, True]
+
+
+def test_a_sample_says_what_up_means():
+    workspace = Workspace()
+    open_sample(workspace, SAMPLES[0])
+    study = workspace.analysis().study
+    assert study.sides == ("AML", "ALL")
+    assert study.z[study.symbols.str.startswith("CD33")].min() > 4  # a myeloid marker

@@ -80,7 +80,7 @@ def _filtered(sign: str, criterion: str) -> Refusal:
 
 def _has_hole(sizes: Floats, effects: Floats) -> bool:
     """A cut on p alone also empties the middle, but its edge is at no round number, and only weak tests lie near it."""
-    if _chance_of_gap(effects) > 0.01:
+    if effects.min() < 1e-9 or _chance_of_gap(effects) > 0.01:  # edgeR gives a gene with no counts about 1e-15
         return False
     edge = _smallest(effects, _EDGE // 2)
     # A row's standard error says which |z| would have put it in the hole; the other rows say how common those are.

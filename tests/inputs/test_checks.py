@@ -82,6 +82,13 @@ def test_a_filter_is_found_though_no_effect_lies_right_at_its_edge():
         check_filter(sizes, effects * np.resize([-1, 1], 1000), "logFC")
 
 
+def test_effects_that_arithmetic_left_just_above_0_are_no_hole():
+    counted = WHOLE.unit > 0.3
+    frame = WHOLE.assign(lfc=WHOLE.lfc.where(counted, 2.6e-15), p=WHOLE.p.where(counted, 1))
+    frame.loc[frame.index[~counted][::2], "p"] = 0.9
+    assert study_of(csv(frame, logFC="lfc", p="p")).total_tests == len(frame)
+
+
 def test_shrunk_effects_are_not_divided_by_their_errors():
     columns = {"gene": "id", "log2FoldChange": "lfc", "lfcSE": "se", "padj": "q"}
     np.testing.assert_allclose(study_of(csv(WHOLE, **columns)).z, WHOLE.z)

@@ -100,7 +100,7 @@ def posterior_chart(analysis: Analysis, row: int) -> Chart:
     y = Axis("Posterior density", limits=(-0.06 * top * (len(bins) + 1), top))
     return Chart(
         _file_name("gene", name, row),
-        "What its true z could be",
+        f"What the true z of {name} could be",
         Axis(f"True z (θ) of {name}"),
         y,
         layers,
@@ -127,4 +127,4 @@ def samples_chart(analysis: Analysis, row: int) -> Chart | None:
             ]
     x = Axis("", limits=(-0.6, len(groups) - 0.4), ticks=name_ticks(list(groups)))
     y, note = Axis(f"log2 expression of {name}"), "Lines are the group means."
-    return Chart(_file_name("samples", name, row), "Its samples", x, y, layers, note=note, height=320)
+    return Chart(_file_name("samples", name, row), f"{name} in each sample", x, y, layers, note=note, height=320)

@@ -126,7 +126,7 @@ def gene_heatmap(
     values = experiment.values[np.ix_(rows, order)]
     return heatmap_chart(
         "heatmap",
-        f"{which if len(chosen) else 'The recommended genes'} in each sample",
+        f"{which if len(chosen) else 'The recommended genes'}, in each sample",
         values - np.nanmean(values, axis=1, keepdims=True),
         rows=row_names(study, rows),
         columns=[experiment.samples[at] for at in order],

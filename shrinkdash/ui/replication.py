@@ -74,7 +74,7 @@ def _second_study(analysis: Analysis) -> None:
     except Refusal as refusal:
         show_refusal(refusal)
         return
-    if found.is_reversed:
+    if found.is_reversed and not found.sides_are_named:
         st.warning(replication.REVERSED)
     _score(analysis, found.score, replication.second_study_note(analysis, found), "replication")
 

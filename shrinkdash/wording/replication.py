@@ -76,6 +76,8 @@ def second_study_note(analysis: Analysis, second: SecondStudy) -> str:
         f"{second.matched:,} of your {counted(ranking.used, ranking.unit)} were found in the second study, by "
         f"{second.matched_by}; the shares are of those."
     ]
+    if second.is_reversed and second.sides_are_named:
+        said.append("It names its two sides the other way round, which is allowed for.")
     if not second.score.errors:
         said.append("Predictions need fold changes in both studies.")
     return " ".join(said)
@@ -95,7 +97,7 @@ def shuffle_verdict(own: OwnSamples) -> str:
     said = f"With the group labels shuffled {counted(count, 'time')}, "
     if not length:
         return said + f"a list was recommended in {np.count_nonzero(own.shuffled[RECOMMENDED]):,}."
-    return said + f"{own.as_long(RECOMMENDED):,} gave a recommended list as long as your {length:,}."
+    return said + f"{own.as_long(RECOMMENDED) or 'none'} gave a recommended list as long as your {length:,}."
 
 
 SHUFFLE_NOTE = "Shuffled labels should find nothing. With few samples, some are near the true ones and find genes."

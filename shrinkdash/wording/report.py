@@ -5,7 +5,7 @@ from shrinkdash.common.text import counted, joined
 from shrinkdash.expression import Experiment
 from shrinkdash.wording.advice import answer
 from shrinkdash.wording.samples import group_sizes
-from shrinkdash.wording.summary import about, cautions, direction_text, headline, rate_text, up_means
+from shrinkdash.wording.summary import about, cautions, direction_text, rate_text, up_means
 from shrinkdash.wording.top_genes import top_gene_columns
 from shrinkdash.workspace import Workspace
 
@@ -64,10 +64,11 @@ def leading_genes(analysis: Analysis) -> str:
 
 
 def list_rows(analysis: Analysis) -> list[dict[str, str]]:
+    unit = analysis.ranking.unit
     return [
         {
             "List": one.label,
-            "Length": headline(one),
+            unit.capitalize() + "s": "at least " * one.runs_off_table + f"{one.size:,}",
             "False discoveries": rate_text(one) if one.size else "",
             "About it": " ".join([f"{direction_text(one)}.".lstrip("."), about(one), *cautions(one)]).strip(),
         }

@@ -11,8 +11,9 @@ from shrinkdash.cli import main
 RATE = "False discovery rate, at most (%)"
 NOTE_SOCKETS = """window.sockets = [];
 window.WebSocket = class extends WebSocket { constructor(...given) { super(...given); sockets.push(this); } };"""
-WATCH_FOR_NO_DATA = """new MutationObserver(() => { window.sawNoData ||= document.body?.innerText.includes('No data'); })
-    .observe(document, {subtree: true, childList: true});"""
+WATCH_FOR_NO_DATA = """new MutationObserver(() => {
+    window.sawNoData ||= document.body?.innerText.includes('No data');
+}).observe(document, {subtree: true, childList: true});"""
 
 
 def type_in(page, label, text):

@@ -81,7 +81,7 @@ def test_a_chosen_gene_set_narrows_the_table_until_all_are_shown(app, limma_tabl
 
 def test_a_matrix_has_a_heatmap_and_each_genes_samples(app):
     best = shown(go(sample(app, "Kidney cancer"), "genes"))["Id"][0]
-    assert "Its samples" in words(find(app, best))
+    assert "in each sample" in words(find(app, best))
     app.session_state["gene_views"] = "Heatmap"
     assert '"type":"heatmap"' in go(app, "genes").get("plotly_chart")[1].proto.spec
 

@@ -95,4 +95,4 @@ def test_the_heatmap_says_which_genes_it_holds(app):
     workspace(with_matrix(app, logs())).revise(picks=(1, 2))
     for query, title in (("", "that you ticked"), ("g5, g6", "that you found"), ("none such", "that you ticked")):
         app.session_state["gene_views"], app.session_state["query"] = "Heatmap", query
-        assert f"The genes {title} in each sample" in words(go(app, "genes"))
+        assert f"The genes {title}, in each sample" in words(go(app, "genes"))

@@ -32,6 +32,7 @@ def test_documented_flags_exist(capsys):
         with pytest.raises(SystemExit):
             main([command, "--help"])
     text = "".join(
-        (APP_ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8") for name in ("usage", "results", "saved", "genes")
+        (APP_ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
+        for name in ("usage", "results", "saved", "genes")
     )
     assert set(re.findall(r"`(--[a-z-]*[a-z])", text)) <= set(re.findall(r"--[a-z-]+", capsys.readouterr().out))

@@ -51,6 +51,8 @@ def judge_scale(values: Floats, samples: Sequence[str]) -> str:
         doubt = "may or may not be logged"
     elif high <= (LARGEST_SPECTROMETER_LOG10 if any(map(_OTHER_LOG.search, samples)) else LARGEST_LOG10):
         doubt = "are small for log2: they may be log10, natural logs or plain ratios"
+    elif known.min() > 0 and low < 1:  # logs that come this near to 0 reach it, or cross it
+        doubt = "may be plain ratios, not logs"
     else:
         return "log2"
     cause = f"The matrix's values, mostly from {low:.3g} to {high:.3g}, {doubt}. Say what they are."

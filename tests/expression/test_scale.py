@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from shrinkdash.expression.scale import judge_scale
 from shrinkdash.refusal import Refusal
 from tests.expression.made_up import logs, source
 
@@ -61,3 +62,9 @@ def test_a_zero_among_small_values_does_not_flatten_the_fold_changes():
     values[0, 0] = 0
     effects = source(values).study.effect.values
     assert np.median(effects[1:] / EFFECT[1:]) > 0.85
+
+
+def test_widely_spread_ratios_are_not_taken_for_logs():
+    ratios = 2 ** np.random.default_rng(0).normal(0, 1.4, (2000, 8))
+    with pytest.raises(Refusal, match="ratios"):
+        judge_scale(ratios, list("abcdefgh"))

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import re
 import zipfile
 import zlib
 from pathlib import Path
@@ -157,15 +158,22 @@ def _unpacked(archive: zipfile.ZipFile, member: str, most_bytes: int) -> bytes:
 def _read_manifest(archive: zipfile.ZipFile) -> _Manifest:
     text = _unpacked(archive, MANIFEST, _MOST_MANIFEST_BYTES)
     stated = json.loads(text)
-    version = stated.get("format") if isinstance(stated, dict) else None
+    version, writer = map(stated.get, ("format", "written_by")) if isinstance(stated, dict) else (None, None)
+    newer = Refusal(f"This analysis was saved by a newer shrinkdash than this one ({__version__}). Update to open it.")
     if isinstance(version, int) and version > FORMAT:
-        raise Refusal(
-            f"This analysis was saved by a newer shrinkdash, in format {version}; this one ({__version__}) reads "
-            f"format {FORMAT}. Update shrinkdash to open it."
-        )
+        raise newer
     if version != FORMAT:
         raise _damaged(f"{MANIFEST} does not state its format")
-    return _Manifest.model_validate_json(text, strict=True)
+    try:
+        return _Manifest.model_validate_json(text, strict=True)
+    except ValidationError as error:
+        if _release(str(writer)) > _release(__version__):  # a later release may have more settings, or more priors
+            raise newer from error
+        raise
+
+
+def _release(text: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d{1,9}", text)]
 
 
 def _read_input(archive: zipfile.ZipFile, member: str, file: _File) -> InputFile:

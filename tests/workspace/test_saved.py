@@ -89,6 +89,7 @@ def test_flags_override_a_saved_analysis_and_choose_its_comparison(workspace, tm
     ("change", "said"),
     [
         (lambda m: m.update(format=2, anything="new"), "newer shrinkdash"),
+        (lambda m: m.update(written_by="shrinkdash 10.0.0", model={"beta": 2}), "newer shrinkdash"),
         (lambda m: m.pop("format"), "format"),
         (lambda m: m["model"].update(alpha=0.5), "alpha"),
         (lambda m: m["rule"].update(top="7"), "rule.top"),

@@ -5,7 +5,6 @@ from itertools import groupby
 from operator import add
 
 import numpy as np
-import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -73,6 +72,17 @@ def is_text(column: pa.Array | pa.ChunkedArray) -> bool:
     return pa.types.is_string(kind) or pa.types.is_large_string(kind)
 
 
+def _json(values: Floats) -> bytes:
+    """As in [[0.5,null],[1.0,2.0]], with each float's shortest exact digits. Arrow takes three times as long."""
+    try:
+        import orjson
+    except ImportError:  # it has no wheel for the newest Python; this gives the same bytes in twice the time
+        from pydantic_core import to_json
+
+        return to_json(values.tolist(), inf_nan_mode="null")
+    return orjson.dumps(values, option=orjson.OPT_SERIALIZE_NUMPY)
+
+
 def _without_nulls(json: pa.Array, values: Floats) -> pa.Array:
     """JSON has one word for NaN and both infinities."""
     if not np.isinf(values).any():
@@ -83,9 +93,9 @@ def _without_nulls(json: pa.Array, values: Floats) -> pa.Array:
 
 
 def _float_rows(columns: list[pa.ChunkedArray], separator: str) -> pa.Array:
-    """Several cells of each row. orjson finds a float's shortest exact digits in a third of Arrow's time."""
+    """Several cells of each row, as one text."""
     values = np.column_stack([column.to_numpy() for column in columns])
-    nested = pa.py_buffer(orjson.dumps(values, option=orjson.OPT_SERIALIZE_NUMPY))  # [[0.5,null],[1.0,2.0]]
+    nested = pa.py_buffer(_json(values))
     text = pa.LargeStringArray.from_buffers(1, pa.py_buffer(np.array([2, len(nested) - 2], np.int64)), nested)
     if not np.isfinite(values).all():
         text = _without_nulls(text, values)

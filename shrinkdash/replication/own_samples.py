@@ -82,7 +82,8 @@ def check_own_samples(analysis: Analysis, contrast: Contrast, rounds: int = ROUN
     for_splits, for_shuffles = np.random.default_rng(_SEED).spawn(2)
     splitter = Splitter(terms, compared) if can_split(contrast) else None
     units = np.flatnonzero(np.isin(terms.group, compared))
-    can_shuffle = len(np.intersect1d(*(terms.strata[terms.group == group] for group in compared))) > 0
+    mixed_strata = np.intersect1d(*(terms.strata[terms.group == group] for group in compared))
+    can_shuffle = len(mixed_strata) > 0 and len(units) > 2  # two can only be mirrored
     lengths = {one.key: one.size for one in compared_lists(analysis)}
     splits: Score | None = None
     shuffled: dict[str, list[int]] = {}

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import sys
 import zipfile
 from types import SimpleNamespace
 
@@ -61,6 +62,13 @@ def test_delimited_files_hold_the_frame_exactly(analysis, limma_table, monkeypat
     numeric = frame.select_dtypes(exclude="str").columns
     pd.testing.assert_frame_equal(table[numeric], frame[numeric], check_exact=True)
     pd.testing.assert_frame_equal(table[limma_table.columns], limma_table, check_exact=True)
+
+
+def test_the_bytes_are_the_same_without_orjson(analysis, monkeypatch):
+    pytest.importorskip("orjson")
+    with_orjson = written(analysis, "csv")
+    monkeypatch.setitem(sys.modules, "orjson", None)
+    assert written(analysis, "csv") == with_orjson
 
 
 def test_a_row_names_the_side_that_its_gene_is_higher_in(limma_table, save):

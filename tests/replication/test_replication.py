@@ -1,5 +1,7 @@
 """Replication and planning, on made-up studies whose true effects are known."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 from shrinkdash.analysis import Source, analyse, results_frame
+from shrinkdash.expression import LinearModel
 from shrinkdash.expression.terms import Terms, codes
 from shrinkdash.inputs import Design, Reading
 from shrinkdash.refusal import Refusal
@@ -127,6 +130,16 @@ def test_splits_bear_out_the_prediction_and_shuffles_find_next_to_nothing(save):
     assert next(check_own_samples(analysis, source.contrast)).splits.lists["bh"].replicated == (
         steps[0].splits.lists["bh"].replicated
     )
+
+
+def test_one_against_one_is_neither_split_nor_shuffled(save):
+    whole = matrix(save, 4, "abc", other_groups=("c",))
+    keep = np.array([0, 4, 8, 9, 10, 11])
+    model = whole.contrast.model
+    contrast = replace(whole.contrast, model=LinearModel(model.values[:, keep], model.terms.take(keep)))
+    assert np.bincount(contrast.model.terms.group).tolist() == [1, 1, 4]
+    *_, last = check_own_samples(analyse(whole), contrast, 2)
+    assert (last.splits, last.shuffled) == (None, {})
 
 
 def test_three_a_group_are_shuffled_but_not_split(save):

@@ -26,7 +26,8 @@ MENDED_ON_SAMPLES = ("accept_confounding", "adjust", "test", "leave_out")
 shell.begin("Which genes really changed?")
 workspace = tab.workspace()
 if not workspace.comparisons:
-    with tab.without_data():
+    tab.stop_if_awaited()
+    with st.container():
         st.caption(PURPOSE)
         intake.offer_inputs()
         open_list.offer_to_go_back()

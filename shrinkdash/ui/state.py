@@ -5,7 +5,7 @@ import streamlit as st
 from shrinkdash.analysis import Analysis
 from shrinkdash.ui import controls, shell
 from shrinkdash.ui.safe_text import as_markdown
-from shrinkdash.ui.tab import without_data, workspace
+from shrinkdash.ui.tab import stop_if_awaited, workspace
 from shrinkdash.ui.widgets import show_refusal, stopping_on_refusal
 from shrinkdash.wording import summary
 from shrinkdash.workspace import Workspace
@@ -21,9 +21,9 @@ def _stop_with_link(stem: str, label: str) -> None:
 def open_workspace(*, settings: bool = True) -> Workspace:
     """The workspace, with its sidebar drawn. Without data, the page says so and ends."""
     if not workspace().comparisons:
-        with without_data():
-            st.info("No data is loaded yet. Upload a table, or try a sample in one click.")
-            _stop_with_link("data", "Go to Data")
+        stop_if_awaited()
+        st.info("No data is loaded yet. Upload a table, or try a sample in one click.")
+        _stop_with_link("data", "Go to Data")
     controls.sidebar(workspace(), settings=settings)
     return workspace()
 

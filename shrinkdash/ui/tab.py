@@ -8,7 +8,6 @@ from functools import cache
 from pathlib import Path
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from shrinkdash.workspace import Workspace
 from shrinkdash.workspace.keeper import Keeper, Kept
@@ -54,13 +53,14 @@ def is_lost() -> bool:
     return not workspace().comparisons and st.session_state.get("lost", False)
 
 
-def without_data() -> DeltaGenerator:
-    """For what an empty tab shows. It is unseen while the tab's earlier work may still come back."""
-    return st.container(key="without_data")
+def stop_if_awaited() -> None:
+    """A session's first run cannot know whether the tab has earlier work, so it must not say that there is none."""
+    if st.session_state["is_awaited"]:
+        st.stop()
 
 
 def _clear_session() -> None:
-    for key in set(st.session_state) - {"token", "answered", "has_navigation"}:
+    for key in set(st.session_state) - {"token", "answered", "is_awaited", "has_navigation"}:
         del st.session_state[key]
 
 
@@ -83,7 +83,7 @@ def forget() -> None:
 
 
 def _take_earlier() -> None:
-    if not (earlier := st.session_state["tab"].get("earlier")):
+    if not (earlier := st.session_state["tab"].get("earlier")) or not earlier["token"]:
         return
     token = str(earlier["token"])
     found = keeper().find(token)
@@ -103,7 +103,10 @@ def connect() -> None:
     has_work = st.session_state["has_work"] = bool(workspace().comparisons)
     if has_work:
         st.session_state["lost"] = False
-    data = {"token": _token(), "hasWork": has_work, "answered": st.session_state.get("answered")}
+    is_in_browser = st.context.url is not None
+    is_awaited = st.session_state["is_awaited"] = is_in_browser and "is_awaited" not in st.session_state
+    answered = st.session_state.get("answered")
+    data = {"token": _token(), "hasWork": has_work, "answered": answered, "isAwaited": is_awaited}
     with st.container(key="unseen_tab"):
         st.components.v2.component("shrinkdash_tab", js=_SCRIPT)(key="tab", data=data, on_earlier_change=_take_earlier)
         _heartbeat()

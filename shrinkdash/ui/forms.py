@@ -114,9 +114,8 @@ def _declared(declared: Any, value: Any, default: Any, take: Take, key: str, idl
             lambda new: take(None if new is None else kind(round(new / scale, 14)) if declared.percent else new),
             key,
             clearable=default is None,
-            placeholder="Automatic",
             format="%g" if kind is float else None,
-            **look,
+            **{"placeholder": "Automatic"} | look,
         )
     else:
         text(label, value or "", lambda new: take(new or default), key, **look)

@@ -79,5 +79,5 @@ def test_a_page_of_results_leads_to_where_the_sides_are_named(driver, server, pa
     for label, side in (("In the file, up means higher in", "tumour"), ("than in", "normal")):
         page.get_by_label(label, exact=True).fill(side)
         page.keyboard.press("Enter")
-        driver.settle(page, "Read as")
+        driver.settle(page, "Your rows")
     driver.settle(page, "Up means higher in tumour than in normal")

@@ -75,7 +75,8 @@ def _scale(source: Source) -> None:
     """Shows the scale that was judged, until she gives one."""
     design = source.design
     with suppress(Refusal):
-        design = replace(design, matrix_scale=source.experiment and source.experiment.logged.scale)
+        if experiment := source.experiment:
+            design = replace(design, matrix_scale=experiment.logged.scale)
     forms.control(
         design, "matrix_scale", lambda new: _redesign(matrix_scale=new.matrix_scale), placeholder="Judged for you"
     )

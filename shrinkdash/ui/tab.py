@@ -72,9 +72,8 @@ def replace_workspace(new: Workspace) -> None:
 
 
 def go_back() -> None:
-    entry = kept()
-    if entry.earlier:
-        entry.workspace, entry.earlier = entry.earlier, None
+    if earlier := kept().earlier:
+        replace_workspace(earlier)
 
 
 def forget() -> None:

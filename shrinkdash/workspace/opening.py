@@ -25,9 +25,10 @@ def open_file(workspace: Workspace, file: InputFile) -> None:
 
 
 def _is_abandoned(one: Comparison) -> bool:
-    """Refused as it came, and never worked on."""
+    """Refused as it came, and never worked on. A file that only waits for her choice is sound, and stays."""
     is_untouched = (one.reading, one.design, one.name, one.files) == (Reading(), Design(), "", [one.file])
-    return is_untouched and one.refusal is not None
+    refusal = one.refusal if is_untouched and not one.is_matrix else None
+    return refusal is not None and refusal.setting not in ("contrast", "sheet")
 
 
 def open_sample(workspace: Workspace, sample: Sample) -> None:

@@ -86,6 +86,11 @@ def test_a_new_file_joins_her_work_and_only_samples_and_failed_uploads_give_way(
     assert workspace.names == ["study"]
 
 
+def test_a_file_that_waits_for_a_choice_outlasts_the_next_upload(stacked, limma_table):
+    matrix = InputFile.at(next(one for one in SAMPLES if one.sheet_path).path)
+    assert holding(stacked, matrix, as_file(limma_table, "next.csv")).names == ["study", "kidney", "next"]
+
+
 def test_the_thirteenth_comparison_is_refused(limma_table):
     workspace, file = Workspace(), as_file(limma_table)
     for _ in range(12):

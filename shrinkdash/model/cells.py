@@ -5,6 +5,7 @@ Runs of cells make pieces, on each of which it is a Chebyshev series, so the fun
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -24,7 +25,7 @@ _OCTAVE = 1 << (52 - _OFFSET_BITS)  # cells for each doubling of |z| + 8
 # Posteriors change ever more slowly with |z|, so pieces start wider from |z| = 8, and as whole octaves from 24.
 _FIRST_SIZES = np.array([_OCTAVE // 16, _OCTAVE // 4, _OCTAVE])
 _SPLIT = 4  # the parts that a rough piece is split into
-_CHUNK = 1 << 15  # genes at a time, so that temporaries stay in the processor's cache
+_CHUNK = 1 << 16  # genes at a time, so that temporaries stay in the processor's cache
 _EXACT_BATCH = 2048
 _ROUNDING = 1e-12
 
@@ -34,6 +35,16 @@ _TO_SERIES = np.linalg.inv(chebyshev.chebvander(_POSITIONS, _NODES - 1)).T
 
 def chunks(length: int) -> Iterator[slice]:
     return (slice(start, start + _CHUNK) for start in range(0, length, _CHUNK))
+
+
+def for_each_chunk(work: Callable[[slice], None], length: int) -> None:
+    """Two at a time where there are many, since numpy works on them outside the interpreter's lock."""
+    if length <= 4 * _CHUNK:
+        for span in chunks(length):
+            work(span)
+        return
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(work, chunks(length)))
 
 
 def _locate(z: Floats) -> tuple[Ints, Floats]:
@@ -224,10 +235,13 @@ class Curve:
 
 def look_up(curves: Sequence[Curve], z: Floats, out: Floats) -> Floats:
     """A row of `out` for each curve, in one pass over some or all of the genes that were binned."""
-    for span in chunks(len(z)):
+
+    def interpolate(span: slice) -> None:
         cell, shifted = _locate(z[span])
         for curve, values in zip(curves, out, strict=True):
             curve.interpolate(cell, shifted, values[span])
+
+    for_each_chunk(interpolate, len(z))
     for curve, values in zip(curves, out, strict=True):
         curve.fill_gaps(z, values)
     return out

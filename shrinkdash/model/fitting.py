@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from shrinkdash.common.arrays import Floats, Ints
-from shrinkdash.model.cells import Curve, Pieces, bin_genes, chunks, look_up
+from shrinkdash.model.cells import Curve, Pieces, bin_genes, for_each_chunk, look_up
 from shrinkdash.model.global_scale import GlobalScalePrior
 from shrinkdash.model.likelihood import TINY, Likelihood
 from shrinkdash.model.posterior import NEAR_ZERO, Posterior
@@ -216,8 +216,7 @@ class Fit:
             self._kept_curve(("far", level), lambda posterior: posterior.quantile(1 - tail), _BOUND_TOLERANCE),
         )
         cut_off = self.sign_cut_off(tail)
-        for span in chunks(len(self.z)):
-            _to_lower_and_upper(self.z[span], near[span], far[span], cut_off)
+        for_each_chunk(lambda span: _to_lower_and_upper(self.z[span], near[span], far[span], cut_off), len(self.z))
         return near, far
 
     def sign_cut_off(self, chance: float) -> float:

@@ -19,7 +19,7 @@ Maker = Callable[[Callable[[float], None]], bytes]  # is given a way to report i
 _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 _WORKERS = ThreadPoolExecutor(4, "shrinkdash-download")
 _INSTANT_SECONDS = 0.4  # a file that takes longer shows its progress
-_REDRAW_SECONDS = 0.3
+_REDRAW_SECONDS = 0.4
 
 
 class _Delivery:
@@ -73,7 +73,8 @@ def _show(key: str, *, is_slow: bool) -> None:
             st.error(as_markdown(error.cause if isinstance(error, Refusal) else NO_MEMORY))
     else:
         with st.container(key=f"unseen_{key}"):
-            content, name = delivery.content.result(), delivery.file_name
-            st.download_button("Save", content, name, delivery.mime, key=key, on_click="ignore")
+            # Streamlit names a file by a sample of its bytes and by its type. The key keeps like files apart.
+            content, mime = delivery.content.result(), f"{delivery.mime}; file={key}"
+            st.download_button("Save", content, delivery.file_name, mime, key=key, on_click="ignore")
             press = st.components.v2.component("shrinkdash_delivery", js=_SCRIPT)
             press(key=f"press_{key}", data=key, on_taken_change=partial(_drop, key))

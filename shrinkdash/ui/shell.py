@@ -52,7 +52,7 @@ def page(stem: str, *, hidden: bool = False) -> Page:
 
 def navigation() -> Page:
     server.forbid_address_lookups()
-    server.send_downloads_as_they_are()
+    server.stream_downloads()
     use_one_blas_thread()
     st.set_page_config(page_title="shrinkdash", page_icon="🧬", layout="wide", initial_sidebar_state=260)
     st.html(_STYLE)

@@ -70,6 +70,21 @@ def test_every_kind_of_download(driver, loaded):
     assert "volcano.png" in zipfile.ZipFile(io.BytesIO(files["study_figures.zip"])).namelist()
 
 
+def test_large_tables_that_differ_in_one_letter_are_not_taken_for_each_other(driver, browser, server, save):
+    table = pd.DataFrame({"gene": [f"g{row}" for row in range(20_000)], "z": np.linspace(-3, 3, 20_000)})
+    pages = []
+    for name in ("A5000", "B5000"):
+        table.loc[5000, "gene"] = name
+        pages.append(page := driver.new_page(browser))
+        page.goto(server.url)
+        driver.upload(page, save(table))
+        driver.go_to(page, "Download", "Report and figures")
+        content = driver.download(page, driver.named(page, "All rows"))[1]
+        assert pd.read_csv(io.BytesIO(content))["id"].tolist() == table["gene"].tolist()
+    for page in pages:
+        page.close()
+
+
 def test_a_prior_ticked_on_another_page_after_unticking_all_is_kept(driver, loaded):
     page = loaded
     driver.go_to(page, "Download", "Report and figures")

@@ -57,8 +57,13 @@ def _settings(workspace: Workspace, analysis: Analysis | None) -> None:
             with panel:
                 unused = idle_settings(workspace.model, workspace.rule)
                 idle = {name: _applies_when(takes) for name, takes in unused.items()} | idle
-                _rule_controls(idle)
-                _model_controls(workspace.model, analysis, idle)
+                priors, lists = st.tabs(["Priors", "Lists"], key="statisticians_part", on_change="rerun")
+            if priors.open:
+                with priors:
+                    _model_controls(workspace.model, analysis, idle)
+            else:
+                with lists:
+                    _rule_controls(idle)
 
 
 def _show_prior(key: str, is_shown: bool) -> None:

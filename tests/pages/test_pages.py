@@ -32,9 +32,9 @@ def counts(app):
     return [metric.value for metric in go(app, "compare").metric]
 
 
-def statistician(app):
+def statistician(app, part="Priors"):
     """AppTest forgets that the panel is open."""
-    app.session_state["statistician"] = True
+    app.session_state["statistician"], app.session_state["statisticians_part"] = True, part
     return app.run()
 
 
@@ -56,13 +56,14 @@ def test_odd_tables_on_every_page(app, z):
 
 
 def test_settings_reach_the_workspace_and_survive_a_page_switch(app):
-    statistician(go(sample(app, "Prostate cancer"), "compare")).selectbox(key="rule").select("top")
-    statistician(app).number_input(key="top").set_value(7)
+    statistician(go(sample(app, "Prostate cancer"), "compare"), "Lists").selectbox(key="rule").select("top")
+    statistician(app, "Lists").number_input(key="top").set_value(7)
     statistician(app).number_input(key="alpha").set_value(2.0)
     statistician(app).selectbox(key="horseshoe_tau").select("fixed")
     statistician(app).number_input(key="log_horseshoe_tau").set_value(-2.0)
     statistician(app).number_input(key="recommended_fdr").set_value(7.3)
-    assert statistician(go(statistician(app), "genes")).number_input(key="alpha").value == 2.0
+    statistician(go(statistician(app), "genes"))
+    assert statistician(app).number_input(key="alpha").value == 2.0
     assert workspace(app).model == Model(alpha=2.0, horseshoe_tau=0.01)
     assert workspace(app).rule == Rule(recommended_fdr=0.073, rule="top", top=7)
     assert counts(app)[:2] == ["7 genes", "7 genes"]
@@ -80,7 +81,7 @@ def test_a_refused_setting_goes_back_and_says_why(app):
 def test_a_control_that_does_not_apply_says_why(app):
     control = go(sample(app, "Prostate cancer"), "compare").number_input(key="true_fold_change")
     assert (control.disabled, control.help) == (True, "This table has no fold changes.")
-    control = statistician(app).number_input(key="top")
+    control = statistician(app, "Lists").number_input(key="top")
     assert (control.disabled, control.help) == (True, "It applies when each prior selects by “The top genes”.")
 
 

@@ -121,7 +121,7 @@ def test_a_table_too_large_for_excel_is_refused(analysis, limma_table, save, mon
 def test_a_workbook_holds_what_the_csv_holds(analysis, monkeypatch, rows):
     monkeypatch.setattr(tables, "_WORKBOOK_CHUNK_CELLS", 10_000)
     header, *cells = sheet_of(written(analysis, "xlsx", rows))
-    expected = pd.read_csv(io.BytesIO(written(analysis, "csv", rows)), float_precision="round_trip")
+    expected = pd.read_csv(io.BytesIO(written(analysis, "csv", rows)), engine="pyarrow")  # exact in every pandas
     assert header == list(expected)
     assert cells == expected.astype(object).fillna("").to_numpy().tolist()
     assert ("probes" in header) == (rows == "genes")

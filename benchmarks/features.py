@@ -128,7 +128,7 @@ def _dashboard(files: Files, out: Path, chromium: Browser) -> Timings:
             page.locator("input[type=file]").first.set_input_files, _saved_matrix(files, out / "m.shrinkdash")
         )
         yield "reopen a saved matrix", timed(lambda: (drop(), browser.settle(page, "Check the samples")))
-        yield "open Samples", timed(partial(browser.go_to, page, "Samples", "s23"))
+        yield "open Samples", timed(partial(browser.go_to, page, "Samples", "How alike the samples are"))
         yield "open Gene sets", timed(partial(browser.go_to, page, "Gene sets", "Remove these sets"))
         page.close()
 

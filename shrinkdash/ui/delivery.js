@@ -1,13 +1,10 @@
-// Presses the hidden button of a file that is ready, once, as soon as Streamlit has drawn it.
+// Has the browser save a file that is ready, once.
 export default function ({ data, setTriggerValue }) {
-  const pressed = (window.shrinkdashDelivered ??= new Set());
-  const timer = setInterval(() => {
-    const button = document.querySelector(`.st-key-${data} button`);
-    if (!button || button.disabled) return;
-    clearInterval(timer);
-    if (!pressed.has(data)) button.click();
-    pressed.add(data);
-    setTriggerValue("taken", true);
-  }, 20);
-  return () => clearInterval(timer);
+  const delivered = (window.shrinkdashDelivered ??= new Set());
+  if (!delivered.has(data.address)) {
+    delivered.add(data.address);
+    // Every page's address is one step below the dashboard's, as the file's is.
+    Object.assign(document.createElement("a"), { href: `.${data.address}`, download: data.name }).click();
+  }
+  setTriggerValue("taken", true);
 }

@@ -1,6 +1,7 @@
 """A file is made after the click, in the background, and then handed to the browser.
 
-Streamlit's own deferred download gives up after three minutes, and loses a click that also commits a typed setting.
+Streamlit's own button gives up after three minutes, loses a click that also commits a typed setting, and asks for the
+file a second time without reading it, which keeps the file in memory.
 """
 
 import secrets
@@ -10,6 +11,7 @@ from functools import partial
 from pathlib import Path
 
 import streamlit as st
+from streamlit import runtime
 
 from shrinkdash.refusal import NO_MEMORY, Refusal
 from shrinkdash.ui.safe_text import as_markdown
@@ -72,9 +74,9 @@ def _show(key: str, *, is_slow: bool) -> None:
                 raise error
             st.error(as_markdown(error.cause if isinstance(error, Refusal) else NO_MEMORY))
     else:
+        # Streamlit names a file by a sample of its bytes and by its type. The key keeps like files apart.
+        content, mime, name = delivery.content.result(), f"{delivery.mime}; file={key}", delivery.file_name
+        address = runtime.get_instance().media_file_mgr.add(content, mime, key, name, is_for_static_download=True)
         with st.container(key=f"unseen_{key}"):
-            # Streamlit names a file by a sample of its bytes and by its type. The key keeps like files apart.
-            content, mime = delivery.content.result(), f"{delivery.mime}; file={key}"
-            st.download_button("Save", content, delivery.file_name, mime, key=key, on_click="ignore")
-            press = st.components.v2.component("shrinkdash_delivery", js=_SCRIPT)
-            press(key=f"press_{key}", data=key, on_taken_change=partial(_drop, key))
+            hand_over = st.components.v2.component("shrinkdash_delivery", js=_SCRIPT)
+            hand_over(key=key, data={"address": address, "name": name}, on_taken_change=partial(_drop, key))

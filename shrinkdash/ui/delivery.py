@@ -34,6 +34,18 @@ def _pending() -> dict[str, _Delivery]:
     return st.session_state.setdefault("deliveries", {})
 
 
+def note_click(button: str) -> None:
+    """A button is true for one run only, and the next thing that she does may cut that run short."""
+    st.session_state.setdefault("clicked", set()).add(button)
+
+
+def take_click(button: str) -> bool:
+    clicked = st.session_state.get("clicked", set())
+    was_clicked = button in clicked
+    clicked.discard(button)
+    return was_clicked
+
+
 def start(make: Maker, file_name: str, mime: str) -> None:
     if any(one.file_name == file_name and not one.content.done() for one in _pending().values()):
         return  # an impatient second click
@@ -45,6 +57,8 @@ def start(make: Maker, file_name: str, mime: str) -> None:
 
 def resume() -> None:
     """Files that were asked for on an earlier run, perhaps on another page."""
+    if st.session_state["page_is_new"]:
+        st.session_state.pop("clicked", None)
     for key in list(_pending()):
         _watch(key)
 

@@ -34,7 +34,8 @@ def table_button(analysis: Analysis, rows: str, kind: str = "csv", label: str = 
         count = len(output.table_rows(analysis))
     except Refusal as refusal:
         count, look = 0, look | {"help": refusal.cause}
-    look = {"icon": DOWNLOAD_ICON, "disabled": not count, **look}
+    # The key leaves out the format, so that a click just after choosing one still finds its button.
+    look = {"icon": DOWNLOAD_ICON, "disabled": not count, "key": f"download_{rows}", **look}
     make, ending = partial(_table_file, analysis, output, kind), f"{_ENDINGS.get(rows, rows)}.{kind}"
     download(f"{label or ROWS[rows]} ({count:,})", make, ending, tables.FORMATS[kind], with_progress=True, **look)
 

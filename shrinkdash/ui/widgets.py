@@ -54,8 +54,9 @@ def download(
 
     `make` takes nothing or, `with_progress`, a function to which it reports its share done.
     """
-    look.setdefault("key", f"download_{ending}")
-    if st.button(label, **look):
+    key = look.setdefault("key", f"download_{ending}")
+    st.button(label, on_click=delivery.note_click, args=(key,), **look)
+    if delivery.take_click(key) and not look.get("disabled"):
         workspace = tab.workspace()
         is_named = of != "nothing" and workspace.comparisons
         name = workspace.file_name(ending, of_comparison=of == "comparison") if is_named else ending

@@ -68,7 +68,7 @@ def _python(files: Files) -> Timings:
     yield "search", timed(partial(search, ranking.study, "G1 G20 G300"))
     for path in files.tables[1:]:
         tables.open(path).source.study  # noqa: B018
-    yield "three comparisons together", timed(lambda: joint_analysis(tables).result)
+    yield "three comparisons together", timed(lambda: joint_analysis(tables).result.verdicts)
     yield "save them", timed(partial(saved.save, tables, sink))
     yield "reopen them", timed(lambda: saved.reopen(sink.getvalue()).analysis())
 

@@ -46,3 +46,8 @@ def save(tmp_path):
         return tmp_path / name
 
     return write
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Packed bytes hold the time, and a test's name must be the same in every process."""
+    return argname if isinstance(val, bytes) else None

@@ -13,18 +13,12 @@ from shrinkdash.analysis import Analysis
 from shrinkdash.exports import tables
 from shrinkdash.refusal import Refusal
 from shrinkdash.ui import tab
-from shrinkdash.ui.widgets import DOWNLOAD_ICON, download
+from shrinkdash.ui.widgets import DOWNLOAD_ICON, download, written
 from shrinkdash.workspace import Workspace
 from shrinkdash.workspace.input_file import SAVED_ENDING
-from shrinkdash.workspace.output import ROWS, Output
+from shrinkdash.workspace.output import ROWS
 
 _ENDINGS = {"all": "all_rows", "chosen": "ticked"}
-
-
-def _table_file(analysis: Analysis, output: Output, kind: str, progress: Callable[[float], None]) -> bytes:
-    sink = io.BytesIO()
-    tables.write_table(sink, analysis, output, kind, progress)
-    return sink.getvalue()
 
 
 def table_button(analysis: Analysis, rows: str, kind: str = "csv", label: str = "", **look: Any) -> None:
@@ -36,7 +30,7 @@ def table_button(analysis: Analysis, rows: str, kind: str = "csv", label: str = 
         count, look = 0, look | {"help": refusal.cause}
     # The key leaves out the format, so that a click just after choosing one still finds its button.
     look = {"icon": DOWNLOAD_ICON, "disabled": not count, "key": f"download_{rows}", **look}
-    make, ending = partial(_table_file, analysis, output, kind), f"{_ENDINGS.get(rows, rows)}.{kind}"
+    make, ending = partial(written, tables.write_table, analysis, output, kind), f"{_ENDINGS.get(rows, rows)}.{kind}"
     download(f"{label or ROWS[rows]} ({count:,})", make, ending, tables.FORMATS[kind], with_progress=True, **look)
 
 
@@ -51,9 +45,7 @@ def table_buttons(analysis: Analysis, kind: str = "csv") -> None:
 def _saved_file(workspace: Workspace) -> bytes:
     from shrinkdash.workspace.saved import save  # pydantic is slow to import, and only a click needs it
 
-    sink = io.BytesIO()
-    save(workspace, sink)
-    return sink.getvalue()
+    return written(partial(save, workspace))
 
 
 def save_button(**look: Any) -> None:

@@ -71,20 +71,12 @@ def control(
     settings: Settings, name: str, on_change: Callable[[Settings], None], *, key: str = "", idle: str = "", **look: Any
 ) -> None:
     """The control that a setting declares. `idle` is why it does not apply, which is said in place of its hint."""
-    declared, value = options_of(settings)[name], getattr(settings, name)
-    default = getattr(type(settings), name)
-
-    def take(new: Any) -> None:
-        on_change(replace(settings, **{name: new}))
-
-    _declared(declared, value, default, take, key or name, idle, look)
+    _declared(settings, name, lambda new: on_change(replace(settings, **{name: new})), key or name, idle, look)
 
 
 def shared(part: str, name: str, *, idle: str = "", **look: Any) -> None:
     """The control of a setting in the workspace's `model`, `rule`, `output`, `joint` or `about`."""
-    settings = getattr(tab.workspace(), part)
-    declared, default = options_of(settings)[name], getattr(type(settings), name)
-    _declared(declared, getattr(settings, name), default, lambda new: change(part, **{name: new}), name, idle, look)
+    _declared(getattr(tab.workspace(), part), name, lambda new: change(part, **{name: new}), name, idle, look)
 
 
 def change(part: str, **changes: Any) -> None:
@@ -92,7 +84,8 @@ def change(part: str, **changes: Any) -> None:
     setattr(workspace, part, replace(getattr(workspace, part), **changes))
 
 
-def _declared(declared: Any, value: Any, default: Any, take: Take, key: str, idle: str, look: dict[str, Any]) -> None:
+def _declared(settings: Any, name: str, take: Take, key: str, idle: str, look: dict[str, Any]) -> None:
+    declared, value, default = options_of(settings)[name], getattr(settings, name), getattr(type(settings), name)
     # A setting that was changed stays open, so that it can be changed back.
     look = {"help": idle or declared.hint or None, "disabled": bool(idle) and value == default} | look
     label, kind = look.pop("label", declared.label), declared.parsing.get("type")

@@ -1,6 +1,5 @@
 """The parts of the page of several comparisons."""
 
-import io
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
@@ -19,7 +18,7 @@ from shrinkdash.joint.table import VERDICTS
 from shrinkdash.joint.verdicts import Verdict
 from shrinkdash.ui import forms, tab
 from shrinkdash.ui.safe_text import as_markdown
-from shrinkdash.ui.widgets import DOWNLOAD_ICON, download, show_chart, show_rows
+from shrinkdash.ui.widgets import DOWNLOAD_ICON, download, show_chart, show_rows, written
 from shrinkdash.wording import joint as wording
 from shrinkdash.wording import joint_tables as tables
 from shrinkdash.workspace.together import flip
@@ -96,12 +95,6 @@ def scatter(joint: JointAnalysis) -> None:
         show_chart(_kept("scatter", joint, pair, make), for_print=partial(make, PRINT), key="joint_scatter", of="study")
 
 
-def _table_file(joint: JointAnalysis, genes: Ints | None, kind: str) -> bytes:
-    sink = io.BytesIO()
-    write_joint(sink, joint, kind, genes)
-    return sink.getvalue()
-
-
 def gene_table(joint: JointAnalysis, genes: Ints) -> None:
     if len(genes):
         frame = _kept("table", joint, genes.tobytes(), partial(tables.gene_frame, joint, genes[:_MOST_ROWS]))
@@ -119,7 +112,7 @@ def gene_table(joint: JointAnalysis, genes: Ints) -> None:
         for ending, (label, some) in offers.items():
             if some is None or len(some):
                 kind, look = ending.rpartition(".")[2], "secondary" if some is None else "primary"
-                make = partial(_table_file, joint, some, kind)
+                make = partial(written, write_joint, joint, kind, some)
                 download(label, make, ending, FORMATS[kind], of="study", icon=DOWNLOAD_ICON, type=look)
 
 

@@ -1,6 +1,5 @@
 """Which prior replicates, and the plan for a follow-up."""
 
-import io
 from functools import partial
 
 import numpy as np
@@ -16,7 +15,7 @@ from shrinkdash.replication.planning import FEWEST_TO_PLAN_FROM, SIZES, Basis, F
 from shrinkdash.replication.scoring import Score
 from shrinkdash.replication.second_study import check_in
 from shrinkdash.ui import jobs, shell, tab
-from shrinkdash.ui.widgets import DOWNLOAD_ICON, KEEP, download, show_chart, show_refusal, show_rows
+from shrinkdash.ui.widgets import DOWNLOAD_ICON, KEEP, download, show_chart, show_refusal, show_rows, written
 from shrinkdash.wording import planning, replication
 
 _JOB = "own_samples"
@@ -142,6 +141,4 @@ def _follow_up(analysis: Analysis) -> None:
 
 
 def _plan_file(analysis: Analysis, follow_up: FollowUp, samples: int) -> bytes:
-    sink = io.BytesIO()
-    write_rows(sink, pa.Table.from_pandas(planning.plan_frame(analysis, follow_up, samples)), "csv")
-    return sink.getvalue()
+    return written(write_rows, pa.Table.from_pandas(planning.plan_frame(analysis, follow_up, samples)), "csv")

@@ -1,6 +1,5 @@
 """The parts of the Gene sets page."""
 
-import io
 from functools import partial
 
 import numpy as np
@@ -12,9 +11,9 @@ from shrinkdash.exports.gene_sets import write_enrichment
 from shrinkdash.exports.tables import FORMATS
 from shrinkdash.figures.gene_sets import sets_by_comparison
 from shrinkdash.ui import forms, shell, tab
-from shrinkdash.ui.widgets import DOWNLOAD_ICON, KEEP, download, show_chart, show_rows
+from shrinkdash.ui.widgets import DOWNLOAD_ICON, KEEP, download, show_chart, show_rows, written
 from shrinkdash.wording import gene_sets as wording
-from shrinkdash.workspace import InputFile, Workspace
+from shrinkdash.workspace import InputFile
 from shrinkdash.workspace.gene_sets import enrichments, use_gene_sets
 
 _MOST_OFFERED = 500  # to choose from; the search reaches the rest
@@ -24,15 +23,9 @@ def use(file: InputFile | None) -> None:
     use_gene_sets(tab.workspace(), file)
 
 
-def _file(workspace: Workspace, kind: str) -> bytes:
-    sink = io.BytesIO()
-    write_enrichment(sink, workspace, kind)
-    return sink.getvalue()
-
-
 def downloads() -> None:
     for kind, label in (("csv", "CSV"), ("xlsx", "Excel")):
-        make = partial(_file, tab.workspace().copy(), kind)
+        make = partial(written, write_enrichment, tab.workspace().copy(), kind)
         download(f"All sets, {label}", make, f"gene_sets.{kind}", FORMATS[kind], of="study", icon=DOWNLOAD_ICON)
 
 

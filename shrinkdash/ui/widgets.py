@@ -1,6 +1,7 @@
 """The one way that pages show a chart, a table, a refusal or a download."""
 
 import html
+import io
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -38,6 +39,13 @@ def stopping_on_refusal() -> Iterator[None]:
     except Refusal as refusal:
         show_refusal(refusal)
         st.stop()
+
+
+def written(write: Callable[..., object], *arguments: Any) -> bytes:
+    """The file that `write` puts in the sink that it takes first."""
+    sink = io.BytesIO()
+    write(sink, *arguments)
+    return sink.getvalue()
 
 
 def download(
